@@ -1,0 +1,15 @@
+"""What counts as an outlier: Tukey's far fences."""
+
+import numpy as np
+
+from ..arrays import Array, is_constant
+
+FENCE = 3.0  # interquartile ranges beyond a quartile; normal data passes it twice in a million
+
+
+def fences(values: Array) -> tuple[float, float]:
+    """The range of ordinary values. Where most values are equal, none is called an outlier."""
+    lower, upper = np.percentile(values, [25, 75]).tolist()
+    if is_constant(lower, upper):
+        return -np.inf, np.inf
+    return lower - FENCE * (upper - lower), upper + FENCE * (upper - lower)

@@ -1,0 +1,77 @@
+"""The `auto` learning rate."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from .optimizers import Rule
+from .trace import R2_TOLERANCE, Course
+
+_NOISE_ALLOWED = 0.001  # the loss that batch noise may add, as a share of the target's variance
+_TRIALS = 14
+
+
+def auto_rate(course: Course) -> float:
+    if course.optimizer.adaptive:
+        return _adaptive_rate(course)
+    return 1 / course.scaled.curvature if course.full_batch else _batch_rate(course)
+
+
+def auto_work(course: Course) -> int:
+    """The work of choosing the rate, in the units of `limits.WORK`."""
+    return _TRIALS * _pilot(course).work if course.optimizer.adaptive else 0
+
+
+def _batch_rate(course: Course) -> float:
+    """The largest rate that is stable on any batch and keeps the noise floor low.
+
+    A batch of b rows has curvature up to about λmax + 2·max‖row‖²/b, and leaves the loss about
+    rate·MSE·trace(H)/2b above the best. Momentum β multiplies the rate by 1/(1 − β).
+    """
+    scaled, problem, x = course.scaled, course.scaled.problem, course.rows[:, :-1]
+    lengths, share = np.einsum("ij,ij->i", x, x), _noise_share(course)
+    boost = 1 / (1 - course.momentum) if course.optimizer.has_momentum else 1.0
+    stable = 1 / (scaled.curvature + boost * 2 * float(lengths.max()) * share)
+    floor = boost * problem.mse * float(lengths.mean()) * share
+    return min(stable, _NOISE_ALLOWED * problem.variance / floor) if floor else stable
+
+
+def _noise_share(course: Course) -> float:
+    """The variance of a batch's mean over that of one row, when rows are drawn without repeats."""
+    rows = course.scaled.problem.rows
+    return (rows - course.batch) / (course.batch * (rows - 1))
+
+
+def _pilot(course: Course) -> Course:
+    return replace(course, batch_size=None, epochs=min(course.steps, 2000))
+
+
+def _adaptive_rate(course: Course) -> float:
+    """An adaptive step is about as long as the rate, so the rate must suit the weights' size.
+
+    Trial runs on R, which cost nothing per row, find it. Batch noise then caps it.
+    """
+    scaled, problem, pilot = course.scaled, course.scaled.problem, _pilot(course)
+    sizes = np.sqrt(np.square(scaled.a).mean(axis=0) * len(scaled.a) / problem.rows)
+    spread = math.sqrt(problem.variance) / scaled.target_spread
+    fine = spread / float(sizes.max())
+    distance = max(float(np.abs(scaled.optimum).max()), fine)
+
+    def shortfall(rate: float) -> tuple[float, float]:
+        trace = pilot.run(rate)
+        late = math.inf if trace.overflowed else trace.excess[-1 - pilot.epochs // 10 :].mean()
+        return max(late, R2_TOLERANCE * problem.variance), trace.stayed or math.inf
+
+    with np.errstate(over="ignore"):
+        rate = min(np.geomspace(fine / 1000, 2 * distance, _TRIALS).tolist(), key=shortfall)
+    if course.full_batch:
+        return float(rate)
+    # Dividing by the gradient's size leaves the loss about rate·RMSE·Σ sizes/2√b above the best.
+    floor = math.sqrt(problem.mse * _noise_share(course)) / scaled.target_spread * sizes.sum() / 2
+    quiet = _NOISE_ALLOWED * spread**2 / floor if floor else math.inf
+    if course.optimizer.rule == Rule.ADAGRAD:  # its steps shrink as 1/√t
+        return float(min(rate, max(quiet * math.sqrt(course.steps), 4 * distance / course.steps**0.5)))
+    # More steps than the trial had can be shorter, as long as they still cover the distance.
+    slow = max(rate * pilot.epochs / course.steps, min(rate, fine / 1000))
+    return float(min(slow, max(quiet, 4 * distance / course.steps)))

@@ -1,0 +1,1 @@
+"""A fit as files to take away."""

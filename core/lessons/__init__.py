@@ -1,0 +1,1 @@
+"""Common claims about scaling, each with the experiment that tests it."""

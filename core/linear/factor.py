@@ -1,0 +1,143 @@
+"""One pass over the rows leaves a small triangle that holds all that least squares needs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ..arrays import EPS, Array, Columns, Mask, is_constant
+
+_BLOCK_ROWS = 2048  # small enough to stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """R of the QR factorisation of [1, X − anchor], of shape (p + 1, p + 1) for p columns.
+
+    RᵀR equals that matrix's Gram matrix, so R's rows can stand in for the table's in any sum of
+    squares. A column far from zero is moved by an anchor that subtracts without rounding.
+    """
+
+    columns: Columns
+    low: Array
+    high: Array
+    anchor: Array
+    r: Array
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0])
+
+    @cached_property
+    def mean(self) -> Array:
+        mean: Array = self.anchor + self.r[0, 1:] / self.r[0, 0]
+        return mean
+
+    @cached_property
+    def std(self) -> Array:
+        std: Array = np.sqrt(np.square(self.r[1:, 1:]).sum(axis=0) / self.rows)
+        return std
+
+    @cached_property
+    def magnitude(self) -> Array:
+        return np.maximum(-self.low, self.high)
+
+    @cached_property
+    def constant(self) -> Mask:
+        constant: Mask = is_constant(self.low, self.high)
+        return constant
+
+    @cached_property
+    def quartiles(self) -> Array:
+        """Shape (3, p). Unlike the other statistics, these need the rows."""
+        return np.array(
+            [np.percentile(np.asarray(c, np.float64), [25, 50, 75]) for c in self.columns]
+        ).T
+
+    def shifted(self, centre: Array | float) -> Array:
+        """R of [1, X − centre]: a shift changes only the first row."""
+        r = self.r.copy()
+        r[0, 1:] += r[0, 0] * (self.anchor - centre)
+        return r
+
+    def system(self, intercept: bool) -> Array:
+        """R of the matrix that a fit uses: [1, X − anchor], or X alone through the origin."""
+        return self.r if intercept else triangle(self.shifted(0.0)[:, 1:])
+
+    def select(self, kept: Sequence[int]) -> "Factor":
+        """The factor of some of the columns, without another pass over the rows."""
+        at = list(kept)
+        r = triangle(self.r[:, [0, *(j + 1 for j in at)]])
+        return Factor([self.columns[j] for j in at], self.low[at], self.high[at], self.anchor[at], r)
+
+    def independent(self, candidates: Sequence[int], intercept: bool) -> list[int]:
+        """The candidates that are not combinations of earlier ones, up to rounding.
+
+        Column j is a combination if rounding in the columns could account for all that is left of
+        it after projection: Σᵢ noiseᵢ·|R⁻¹ᵢⱼ| ≥ 1. Units cancel in each term of that sum.
+        """
+        full = self.r if intercept else self.shifted(0.0)
+        root = np.sqrt(self.rows)
+        noise = EPS * (32 + root) * np.sqrt(np.square(full).sum(axis=0))
+        noise[1:] += 2 * EPS * root * np.abs(self.mean)
+        at = [0] * intercept + [j + 1 for j in candidates]
+        r, noise = triangle(full[:, at]), noise[at]
+        while at:
+            explained = noise @ np.abs(invert(r)) < 1
+            if explained.all():
+                break
+            first = int(explained.argmin())
+            del at[first]
+            r, noise = triangle(np.delete(r, first, axis=1)), np.delete(noise, first)
+        return [j - 1 for j in at if j]
+
+
+def triangle(matrix: Array) -> Array:
+    """The square R of a matrix's QR factorisation."""
+    width = matrix.shape[1]
+    return _absorb(np.zeros((width, width), order="F"), matrix) if width else np.zeros((0, 0))
+
+
+def _absorb(r: Array, block: Array) -> Array:
+    """R of the rows of `r` and `block` together."""
+    updated: Array = lapack.dtpqrt(0, min(len(r), max(4, len(r) // 12)), r, block)[0]
+    return updated
+
+
+def invert(r: Array) -> Array:
+    """The inverse of an upper triangle. Columns from a zero on the diagonal onwards are inf."""
+    inverse: Array
+    inverse, zero = lapack.dtrtri(r)
+    if zero:
+        inverse[:] = np.inf
+        if zero > 1:
+            inverse[:, : zero - 1] = 0
+            inverse[: zero - 1, : zero - 1] = invert(r[: zero - 1, : zero - 1])
+    return inverse
+
+
+def blocks(columns: Columns, anchor: Array) -> Iterator[Array]:
+    """Blocks of rows of [1, X − anchor], each transposed: shape (p + 1, rows in the block)."""
+    rows = len(columns[0])
+    for start in range(0, rows, _BLOCK_ROWS):
+        stop = min(start + _BLOCK_ROWS, rows)
+        block = np.empty((len(columns) + 1, stop - start))
+        block[0] = 1.0
+        for j, column in enumerate(columns, 1):
+            block[j] = column[start:stop]
+        if anchor.any():
+            block[1:] -= anchor[:, None]
+        yield block
+
+
+def factorize(columns: Columns) -> Factor:
+    low, high = np.array([(column.min(), column.max()) for column in columns], np.float64).T
+    # Sterbenz's lemma: x − c is exact when x lies between c/2 and 2c.
+    far_from_zero = high - low <= np.minimum(abs(low), abs(high))
+    anchor = np.where(far_from_zero, low / 2 + high / 2, 0.0)
+    r = np.zeros((len(columns) + 1,) * 2, order="F")
+    for block in blocks(columns, anchor):
+        r = _absorb(r, block.T)
+    return Factor(columns, low, high, anchor, r)

@@ -1,0 +1,161 @@
+"""A problem as a solver meets it under a scaler. An affine scaler changes R, not the rows."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ..arrays import Array, stack
+from .factor import Factor, blocks, triangle
+from .problem import Problem
+from .scalers import Scaling
+
+_MOST_REAL_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled:
+    """Minimise ‖A·θ − b‖²/n over scaled weights θ, where [A, b] = [1, z, y] once scaled."""
+
+    problem: Problem
+    scaling: Scaling  # affine; a reshaping scaler has already made `problem` from its output
+    scale_target: bool = False
+
+    @cached_property
+    def target_centre(self) -> float:
+        shift = self.scale_target and self.problem.intercept
+        return float(self.problem.factor.mean[-1]) if shift else 0.0
+
+    @cached_property
+    def target_spread(self) -> float:
+        return float(self.problem.factor.std[-1]) if self.scale_target else 1.0
+
+    @cached_property
+    def _centres(self) -> Array:
+        return np.concatenate((self.scaling.centre, [self.target_centre]))
+
+    def _stretch(self, centred: Array) -> Array:
+        """Finish scaling rows of [1, X, y] whose centres are already taken off."""
+        centred[:, 1:-1] = self.scaling.stretch(centred[:, 1:-1])
+        centred[:, -1] /= self.target_spread
+        return centred[:, not self.problem.intercept :]
+
+    def _scaled_factor(self, factor: Factor) -> Array:
+        return self._stretch(factor.shifted(self._centres))
+
+    @cached_property
+    def system(self) -> Array:
+        """[A, b] in k rows for k weights. They differ from the table's by a constant loss."""
+        rows = self._scaled_factor(self.problem.factor)
+        return np.ascontiguousarray((rows if self.problem.intercept else triangle(rows))[:-1])
+
+    @property
+    def a(self) -> Array:
+        return self.system[:, :-1]
+
+    def table(self) -> Array:
+        """[A, b] in the table's own rows: shape (n, k + 1)."""
+        rows, start = np.empty((self.problem.rows, self.system.shape[1])), 0
+        for block in blocks(self.problem.factor.columns, self._centres):
+            rows[start : start + block.shape[1]] = self._stretch(block.T)
+            start += block.shape[1]
+        return rows
+
+    def stand_in(self) -> Array:
+        """Rows of [A, b] for a textbook solver: the table's, or few with the same moments."""
+        if self.problem.rows <= _MOST_REAL_ROWS:
+            return self.table()
+        r = self._scaled_factor(self.problem.factor)
+        # Any orthogonal matrix whose first column is constant turns R's first column into ones.
+        rotation = np.linalg.qr(np.ones((len(r), 1)), mode="complete")[0]
+        rotation *= np.sign(rotation[0, 0] * self.problem.factor.r[0, 0])
+        return rotation @ r * math.sqrt(len(r) / self.problem.rows)
+
+    def column(self, j: int) -> Array:
+        """One scaled feature, in all the rows."""
+        columns, scaling = self.problem.features.columns, self.scaling
+        if scaling.mix is None:
+            return np.asarray((columns[j] - scaling.centre[j]) / scaling.spread[j])
+        share = scaling.mix[:, j] / scaling.spread
+        return np.concatenate([share @ block[1:] for block in blocks(columns, scaling.centre)])
+
+    @cached_property
+    def back(self) -> Array:
+        """The matrix that takes a change of θ to original units: w = w′/spread, b = b′ − w·centre."""
+        slopes = np.eye(len(self.scaling.spread)) if self.scaling.mix is None else self.scaling.mix
+        slopes = slopes / self.scaling.spread[:, None]
+        if not self.problem.intercept:
+            return slopes * self.target_spread
+        back = np.eye(len(slopes) + 1)
+        back[0, 1:], back[1:, 1:] = -self.scaling.centre @ slopes, slopes
+        return back * self.target_spread
+
+    def original(self, theta: Array) -> Array:
+        """Scaled weights, or rows of them, in the table's units."""
+        weights = theta @ self.back.T
+        weights[..., 0] += self.target_centre
+        return weights
+
+    @cached_property
+    def optimum(self) -> Array:
+        """The reference answer in scaled weights."""
+        problem, scaling = self.problem, self.scaling
+        theta = problem.slopes * scaling.spread
+        if scaling.mix is not None:
+            theta = np.linalg.solve(scaling.mix, theta)
+        if problem.intercept:
+            moved = self._centres - problem.factor.anchor
+            level = problem.level - moved[-1] + problem.slopes @ moved[:-1]
+            theta = np.concatenate(([level], theta))
+        return theta / self.target_spread
+
+    def excess(self, error: Array) -> Array:
+        """The MSE above the best, ‖A·e‖²/n in the target's units, at θ = optimum + e."""
+        return _mean_squares(error @ self.a.T * self.target_spread, self.problem.rows)
+
+    def mse(self, theta: Array) -> float:
+        return self.problem.mse + float(self.excess(theta - self.optimum))
+
+    def holdout_mse(self, theta: Array) -> Array | None:
+        if (holdout := self.problem.holdout) is None:
+            return None
+        rows = self._scaled_factor(holdout)
+        residuals = (theta @ rows[:, :-1].T - rows[:, -1]) * self.target_spread
+        return _mean_squares(residuals, holdout.rows)
+
+    def predict(self, x: Array, theta: Array) -> Array:
+        level = theta[0] if self.problem.intercept else 0.0
+        scaled = level + self.scaling.transform(x) @ theta[self.problem.intercept :]
+        return np.asarray(scaled * self.target_spread + self.target_centre)
+
+    def fitted(self, theta: Array) -> Array:
+        """Predictions for the training rows."""
+        columns, step = self.problem.features.columns, 1 << 14
+        parts = (slice(start, start + step) for start in range(0, self.problem.rows, step))
+        return np.concatenate([self.predict(stack(columns, part), theta) for part in parts])
+
+    @cached_property
+    def curvature(self) -> float:
+        """λmax of the Hessian (2/n)·AᵀA."""
+        return 2 * _norm(self.a) ** 2 / self.problem.rows
+
+    @cached_property
+    def condition_number(self) -> float:
+        return condition_number(self.a)
+
+
+def condition_number(a: Array) -> float:
+    """λmax/λmin of AᵀA. An SVD would round λmin to 0 at extreme scales; the inverse keeps it."""
+    ratio = _norm(a) * _norm(np.linalg.inv(a))
+    return ratio * ratio
+
+
+def _norm(matrix: Array) -> float:
+    return float(lapack.dgesdd(matrix, compute_uv=0)[1][0])
+
+
+def _mean_squares(values: Array, rows: int) -> Array:
+    with np.errstate(over="ignore"):
+        return np.asarray(np.square(values).sum(axis=-1) / rows)

@@ -1,0 +1,1 @@
+"""Which models need scaling: a cross-validated comparison."""

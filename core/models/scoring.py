@@ -1,0 +1,36 @@
+"""Scoring one model on one fold. This is what joblib's workers run."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+import sklearn
+from sklearn.metrics import get_scorer
+
+from .catalog import MODELS
+from .folds import Fold
+
+
+def score_fold(name: str, fold: Fold, classes: int | None, seed: int) -> tuple[float, bool]:
+    """The held-out score (NaN if the model broke down), and whether its solver finished."""
+    spec = MODELS[name]
+    model = spec.build(classes, fold.x_train.shape[1], seed)
+    with (
+        warnings.catch_warnings(action="ignore"),  # what they say is read from the model below
+        np.errstate(all="ignore"),
+        sklearn.config_context(skip_parameter_validation=True),
+    ):
+        try:
+            model.fit(fold.x_train, fold.y_train)
+            scorer = get_scorer(spec.score) if spec.score else type(model).score
+            return float(scorer(model, fold.x_test, fold.y_test)), _finished(model)
+        except (ValueError, ArithmeticError, IndexError):
+            return math.nan, False
+
+
+def _finished(model: Any) -> bool:
+    model = getattr(model, "regressor_", model)
+    model = model[-1] if hasattr(model, "steps") else model
+    limit = getattr(model, "max_iter", None)
+    return limit is None or limit < 0 or bool(np.max(getattr(model, "n_iter_", 0)) < limit)

@@ -1,0 +1,105 @@
+"""The kinds of setting. Each parser takes typed text or a Python value, and checks it."""
+
+import codecs
+import csv
+import io
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .wording import number
+
+Parser = Callable[[Any], Any]
+
+
+def text(value: Any) -> str:
+    return str(value)
+
+
+def flag(value: Any) -> bool:
+    word = str(value).lower()
+    if word not in ("true", "false", "1", "0"):
+        raise ValueError("use true or false")
+    return word in ("true", "1")
+
+
+def encoding(value: Any) -> str:
+    try:
+        "".encode(codecs.lookup(value).name)
+    except (LookupError, TypeError, ValueError):
+        raise ValueError("use an encoding's name, such as utf-8, cp949 or cp1252") from None
+    return str(value)
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    whole: bool = False
+    unset: str | None = None  # the word that leaves the choice to ScaleLab
+
+    def __call__(self, value: Any) -> float | None:
+        if isinstance(value, str) and value == self.unset:
+            return None
+        try:
+            amount = float(value)
+        except (TypeError, ValueError, OverflowError):
+            amount = math.nan
+        if not self.low <= amount <= self.high or (self.whole and amount % 1):
+            kind = "a whole number" if self.whole else "a number"
+            word = f"{self.unset} or " if self.unset else ""
+            raise ValueError(
+                f"use {word}{kind} from {number(self.low)} to the limit of {number(self.high)}"
+            )
+        return int(amount) if self.whole else amount
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: Collection[str]
+    aliases: Mapping[str, str] | None = None
+
+    def __call__(self, value: Any) -> str:
+        word = (self.aliases or {}).get(str(value), str(value))
+        if word not in self.options:
+            raise ValueError(f"choose from {', '.join(self.options)}")
+        return word
+
+
+@dataclass(frozen=True)
+class Several:
+    """A list. As text it is one CSV record, so an item may hold commas, quotes or line breaks."""
+
+    item: Parser
+    most: int = 2000
+    repeats: bool = False
+
+    def __call__(self, value: Any) -> tuple[Any, ...]:
+        if isinstance(value, str):
+            value = split_list(value)
+        items = [self.item(item) for item in (value if isinstance(value, Iterable) else [value])]
+        if len(items) > self.most:
+            raise ValueError(f"give at most {self.most:,} values")
+        return tuple(items if self.repeats else dict.fromkeys(items))
+
+
+def split_list(record: str) -> list[str]:
+    try:
+        return [item for row in csv.reader(io.StringIO(record, newline="")) for item in row]
+    except csv.Error as error:
+        raise ValueError("write the list as one line of CSV") from error
+
+
+def to_text(value: Any) -> str:
+    """The text that parses back to `value`."""
+    if isinstance(value, tuple):
+        record = io.StringIO()
+        csv.writer(record).writerow(map(to_text, value))
+        return record.getvalue().removesuffix("\r\n")
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        short = f"{value:g}"
+        return (short if float(short) == value else repr(value)).replace("e+0", "e").replace("+", "")
+    return str(value)

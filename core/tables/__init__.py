@@ -1,0 +1,1 @@
+"""Reading a file into a table, and deciding what each column is."""

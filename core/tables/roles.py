@@ -1,0 +1,158 @@
+"""What each column of a frame is good for, and which one to predict."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..arrays import Indices, Mask, is_constant
+from ..errors import InputError
+from ..wording import names, quote
+from .dates import looks_like_dates
+
+_MOST_LEVELS = 30
+_COUNTER = re.compile(
+    r"|unnamed.*|#|№|no\.?|nr\.?|num|number|index|idx|obs|s\.? ?no\.?|번호|순번|연번"
+    r"|rows?([ _.]?(names?|no\.?|num|number|index))?|.*[ _.](no\.?|number|index)",
+    re.IGNORECASE,
+)
+_IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z](Id|ID)")
+_LIKELY_TARGETS = (
+    re.compile(r"y|target|label|class|outcome|response|y1|y .*", re.IGNORECASE),
+    re.compile(r"(sale ?_?|house[ _])?price|sales|salary|mpg|survived|churn|가격", re.IGNORECASE),
+)
+_UNLIKELY_TARGET = re.compile(
+    r"year|month|day|date|time|lat(itude)?|lon(g|gitude)?|연도|년도|.*\b(code|after)", re.IGNORECASE
+)
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    DATE = "date"
+    ROW_NUMBER = "row number"
+    IDENTIFIER = "identifier"
+    TEXT = "free text"
+    SPARSE = "mostly empty"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    series: pd.Series
+    kind: Kind
+    numbers: NDArray[np.float64] | None  # None unless the column holds numbers
+    gaps: Mask | None  # None if there are none
+
+    @property
+    def usable(self) -> bool:
+        """Whether it is a feature by default."""
+        return self.kind in (Kind.NUMBER, Kind.CATEGORY)
+
+    @property
+    def gap_count(self) -> int:
+        return 0 if self.gaps is None else int(self.gaps.sum())
+
+    def levels(self, rows: Indices | slice = slice(None)) -> tuple[Indices, list[str]]:
+        """The column as codes into its sorted labels. A gap has the code −1."""
+        values = self.series.iloc[rows]
+        if values.dtype == object:
+            values = values.astype("str")
+        codes, found = pd.factorize(values, sort=True)
+        return codes, [label(value) for value in found]
+
+
+def label(value: Any) -> str:
+    whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return str(int(value) if whole else value)
+
+
+def inspect(frame: pd.DataFrame) -> dict[str, Column]:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
+    columns = {str(name): _inspect(str(name), series) for name, series in frame.items()}
+    if len(columns) < frame.shape[1]:
+        labels = frame.columns.astype(str)
+        raise InputError(f"{names(set(labels[labels.duplicated()]))} names two columns. Rename one.")
+    return columns
+
+
+def _inspect(name: str, series: pd.Series) -> Column:
+    if series.dtype == object:
+        series = series.infer_objects()
+    numbers = None
+    if series.dtype.kind in "fiu":
+        numbers = np.asarray(series.array, dtype=np.float64)
+        present = np.isfinite(numbers)
+    else:
+        present = series.notna().to_numpy()
+    filled = int(np.count_nonzero(present))
+    if 2 * filled < len(present) or not filled:
+        kind = Kind.SPARSE
+    elif numbers is not None:
+        kind = _numeric_kind(name, numbers)
+    else:
+        kind = _text_kind(series[present])
+    return Column(name, series, kind, numbers, None if filled == len(present) else ~present)
+
+
+def _numeric_kind(name: str, values: NDArray[np.float64]) -> Kind:
+    identifies = _IDENTIFIER.fullmatch(name)
+    if not (identifies or _COUNTER.fullmatch(name.strip())) or not np.isfinite(values).all():
+        return Kind.NUMBER
+    if (values % 1 == 0).all():
+        if (np.diff(values) == 1).all():
+            return Kind.ROW_NUMBER
+        if identifies and len(np.unique(values)) == len(values):
+            return Kind.IDENTIFIER
+    return Kind.NUMBER
+
+
+def _text_kind(values: pd.Series) -> Kind:
+    if values.dtype.kind in "mM" or looks_like_dates(values.iloc[:200].astype("str")):
+        return Kind.DATE
+    distinct, rows = values.astype("str").nunique(), len(values)
+    if distinct <= max(2, min(_MOST_LEVELS, rows // 2), min(5, rows - 1)):
+        return Kind.CATEGORY
+    return Kind.IDENTIFIER if distinct == rows else Kind.TEXT
+
+
+def find(columns: dict[str, Column], name: str) -> Column:
+    """The column of that name or, failing that, the only one that differs in case or spacing."""
+    if name in columns:
+        return columns[name]
+    wanted = name.casefold().split()
+    close = [column for column in columns.values() if column.name.casefold().split() == wanted]
+    if len(close) != 1:
+        raise InputError(f"There is no column {quote(name)}. The columns are {names(columns, 15)}.")
+    return close[0]
+
+
+def guess_target(columns: dict[str, Column]) -> Column:
+    """A column whose name says so, else a label after all the numbers, else the last measurement."""
+    if not any(column.numbers is not None and column.gap_count < len(column.series) for column in columns.values()):
+        raise InputError(
+            f"The table has no numeric column: {names(columns)} {'holds' if len(columns) == 1 else 'hold'} "
+            "no numbers. Check its separator and decimal mark."
+        )
+    usable = [column for column in columns.values() if column.usable] or list(columns.values())
+    # Beside an x, and with other measurements after it, y is a coordinate.
+    placed = "x" in map(str.lower, columns) and len(usable) > 3
+    for pattern in _LIKELY_TARGETS:
+        for column in reversed(usable):
+            coordinate = placed and column.name.lower() == "y" and column is not usable[-1]
+            if pattern.fullmatch(column.name) and not coordinate:
+                return column
+    numeric = [column for column in usable if column.numbers is not None]
+    if not numeric or (len(numeric) > 1 and usable[:-1] == numeric and len(usable[-1].levels()[1]) > 1):
+        return usable[-1]
+    return next((column for column in reversed(numeric) if _is_measurement(column)), numeric[-1])
+
+
+def _is_measurement(column: Column) -> bool:
+    values = column.series.dropna()
+    return not (_UNLIKELY_TARGET.fullmatch(column.name) or is_constant(values.min(), values.max()))

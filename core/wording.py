@@ -1,0 +1,80 @@
+"""How numbers, names and lists are written, everywhere."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+
+def number(value: float | None, digits: int = 4, noise: float = 0.0) -> str:
+    """`10,000`, `0.0534` or `2.6e-14`. A value within `noise` of zero prints as 0."""
+    if value is None or math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if abs(value) <= noise:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if not -4 <= int(exponent) < max(9, digits):
+        return f"{_trimmed(mantissa)}e{int(exponent)}"
+    return _trimmed(f"{value:,.{max(0, digits - 1 - int(exponent))}f}")
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def about(value: float) -> str:
+    """An estimate, which deserves two digits."""
+    return number(float(f"{value:.2g}"), 2)
+
+
+def at_most(value: float) -> str:
+    """An upper limit in two digits, rounded down so that what is printed is still safe."""
+    if not 0 < value < math.inf:
+        return number(value)
+    step = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return number(math.floor(value / step) * step, 2)
+
+
+def percent(share: float, digits: int = 3) -> str:
+    return f"{number(100 * share, digits)}%"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def quote(name: object) -> str:
+    """A user's name or cell inside a sentence: on one line, printable and not too long."""
+    text = "".join(c if c.isprintable() else " " for c in str(name)[:81])
+    return f"“{text if len(text) <= 80 else text[:79] + '…'}”"
+
+
+def join(items: Iterable[str], most: int = 6) -> str:
+    """`a, b and c`, or `a, b and 7 more`."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def names(items: Iterable[object], most: int = 6) -> str:
+    return join(map(quote, items), most)
+
+
+def equation(target: str, level: float, terms: Iterable[tuple[float, str]], digits: int) -> str:
+    """`y = -0.24 + 15.2·x1 − 0.025·x2`. A level of 0 is left out."""
+    parts = [(level, "")] if level else []
+    parts += [(weight, f"·{name}") for weight, name in terms]
+    (first, first_name), *rest = parts or [(0.0, "")]
+    tail = "".join(f" {'−' if w < 0 else '+'} {number(abs(w), digits)}{name}" for w, name in rest)
+    return f"{target} = {number(first, digits)}{first_name}{tail}"
+
+
+def strict(value: Any) -> Any:
+    """The value with None for each number that JSON cannot hold."""
+    if isinstance(value, dict):
+        return {key: strict(item) for key, item in value.items()}
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return str(value) if isinstance(value, str) else value
