@@ -28,6 +28,7 @@ class Study:
     def __init__(
         self, table: dict[str, Column], settings: Settings, budget: Budget | None = None
     ) -> None:
+        self.table = table
         self.design = design = build(table, settings, budget)
         held = None if design.held is None else design.columns(design.held)
         labels = [*design.labels, design.target.name]

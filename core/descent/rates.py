@@ -64,14 +64,18 @@ def _adaptive_rate(course: Course) -> float:
         return max(late, R2_TOLERANCE * problem.variance), trace.stayed or math.inf
 
     with np.errstate(over="ignore"):
-        rate = min(np.geomspace(fine / 1000, 2 * distance, _TRIALS).tolist(), key=shortfall)
-    if course.full_batch:
-        return float(rate)
+        best = min(np.geomspace(fine / 1000, 2 * distance, _TRIALS).tolist(), key=shortfall)
     # Dividing by the gradient's size leaves the loss about rate·RMSE·Σ sizes/2√b above the best.
     floor = math.sqrt(problem.mse * _noise_share(course)) / scaled.target_spread * sizes.sum() / 2
     quiet = _NOISE_ALLOWED * spread**2 / floor if floor else math.inf
+    reach = float(course.steps)  # how many rates far the run can travel
     if course.optimizer.rule == Rule.ADAGRAD:  # its steps shrink as 1/√t
-        return float(min(rate, max(quiet * math.sqrt(course.steps), 4 * distance / course.steps**0.5)))
-    # More steps than the trial had can be shorter, as long as they still cover the distance.
-    slow = max(rate * pilot.epochs / course.steps, min(rate, fine / 1000))
-    return float(min(slow, max(quiet, 4 * distance / course.steps)))
+        reach = math.sqrt(reach)
+        quiet *= reach
+    elif course.optimizer.rule == Rule.RMSPROP or not course.full_batch:
+        # Each weight ends up swinging by half a rate, however lucky the trial was.
+        quiet = min(quiet, spread * math.sqrt(8 * _NOISE_ALLOWED / (scaled.curvature * len(sizes))))
+        best = max(best * pilot.epochs / course.steps, min(best, fine / 1000))
+    # Arriving is worth some noise, but not a step that swings the prediction by its whole spread.
+    needed = 4 * distance / reach
+    return float(min(best, max(quiet, needed if needed < fine else 0.0)))

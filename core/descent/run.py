@@ -53,8 +53,9 @@ def descend(course: Course, rate: float | None) -> Run:
     trace, limit = course.run(rate), course.limit
     if trace.overflowed or (limit is not None and rate > limit):
         outcome, needed = Outcome.DIVERGED, None
-    elif trace.stayed is not None and (limit is not None or _holds(trace, trace.stayed)):
-        outcome, needed = Outcome.CONVERGED, None
+    elif trace.stayed is not None:
+        steady = limit is not None or _holds(trace, trace.stayed)
+        outcome, needed = Outcome.CONVERGED if steady else Outcome.HOVERING, None
     elif course.solver == "gd" and course.full_batch:
         needed = max(epochs_needed(course, rate), course.epochs + 1)
         outcome = _by_time(needed, course) if rate != limit else Outcome.HOVERING

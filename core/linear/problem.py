@@ -78,6 +78,14 @@ class Problem:
         size = self.factor.magnitude
         return 2 * EPS * float(size[-1] + np.abs(self.slopes) @ size[:-1])
 
+    @property
+    def is_exact(self) -> bool:
+        return self.mse <= self.rounding**2
+
+    def show_mse(self, mse: float | None, digits: int = 4) -> str:
+        """An MSE for reading: 0 if it is only rounding noise."""
+        return number(mse, digits, noise=self.rounding**2)
+
     @cached_property
     def weight_noise(self) -> Array:
         """How far each weight can move for the same reason."""

@@ -27,6 +27,7 @@ class Model:
     regressor: Maker | None
     classifier: Maker | None
     scaled_target: bool = False  # its tolerances or first steps assume a target of size 1
+    any_size: bool = False  # only the columns' sizes beside each other matter to it
     splits: bool = False  # it only asks which side of a threshold a value is on
     reused: bool = False  # slow, so one fit stands for every per-column affine scaler
     score: str | None = None  # if not accuracy or R²
@@ -48,7 +49,8 @@ class Model:
 # Penalties are tuned inside each fold, over a range wide enough for raw units.
 _ALPHAS = np.logspace(-6, 10, 17)
 _LEAST_SQUARES = _sklearn("linear_model.LinearRegression", tol=1e-15)
-_NETWORK = {"hidden_layer_sizes": (32,), "learning_rate_init": 0.01, "tol": 1e-3, "max_iter": 300}
+_LOGISTIC = _sklearn("linear_model.LogisticRegression", C=np.inf, max_iter=200)
+_NETWORK = {"hidden_layer_sizes": (32,), "learning_rate_init": 0.01, "alpha": 1.0, "tol": 1e-3, "max_iter": 300}
 
 # fmt: off
 MODELS = {
@@ -56,10 +58,11 @@ MODELS = {
         "Linear or logistic",
         "Its weights absorb any unit, so only its solver can suffer: logistic regression may stop "
         "short, and LinearRegression drops small columns unless its tol is lowered, as here.",
-        _LEAST_SQUARES, _sklearn("linear_model.LogisticRegression", C=np.inf)),
+        _LEAST_SQUARES, _LOGISTIC),
     "knn": Model(
         "Nearest neighbours", "Distances add up squared differences, so the widest column decides.",
-        _sklearn("neighbors.KNeighborsRegressor"), _sklearn("neighbors.KNeighborsClassifier")),
+        _sklearn("neighbors.KNeighborsRegressor"), _sklearn("neighbors.KNeighborsClassifier"),
+        any_size=True),
     "lda": Model(
         "Linear discriminant", "It divides by the columns' own covariance, so units cancel.",
         None, _sklearn("discriminant_analysis.LinearDiscriminantAnalysis")),
@@ -70,23 +73,24 @@ MODELS = {
         "Ridge", "The penalty falls hardest on narrow columns, which need large weights. "
         "Retuning it makes up for much of that.",
         _sklearn("linear_model.RidgeCV", alphas=_ALPHAS, gcv_mode="svd"),
-        _sklearn("linear_model.RidgeClassifierCV", alphas=_ALPHAS)),
+        _sklearn("linear_model.RidgeClassifierCV", alphas=_ALPHAS), any_size=True),
     "svm": Model(
         "Support vector machine", "Its kernel is a function of distance, which the widest column rules.",
-        _sklearn("svm.SVR"), _sklearn("svm.SVC"), scaled_target=True),
+        _sklearn("svm.SVR"), _sklearn("svm.SVC"), scaled_target=True, any_size=True),
     "sgd": Model(
         "Stochastic descent", "One learning rate must suit every column at once.",
-        _sklearn("linear_model.SGDRegressor"), _sklearn("linear_model.SGDClassifier"),
-        scaled_target=True),
+        _sklearn("linear_model.SGDRegressor", learning_rate="adaptive", tol=1e-4),
+        _sklearn("linear_model.SGDClassifier"), scaled_target=True),
     "pca": Model(
         "PCA, then linear", "Its two components follow variance, which is a matter of units.",
-        _after_pca(_LEAST_SQUARES), _after_pca(_sklearn("linear_model.LogisticRegression", max_iter=500))),
+        _after_pca(_LEAST_SQUARES), _after_pca(_LOGISTIC), any_size=True),
     "kmeans": Model(
         "K-means", "Clusters are round in the columns' own units, so they slice the widest one.",
-        None, _sklearn("cluster.KMeans", n_init=4), score="adjusted_rand_score"),
+        None, _sklearn("cluster.KMeans", n_init=4), any_size=True, score="adjusted_rand_score"),
     "lasso": Model(
         "Lasso", "The penalty removes narrow columns first. Retuning it makes up for much of that.",
-        _sklearn("linear_model.LassoCV", alphas=16, eps=1e-6, cv=3, max_iter=10_000), None),
+        _sklearn("linear_model.LassoCV", alphas=22, eps=1e-10, cv=3, max_iter=10_000), None,
+        any_size=True),
     "mlp": Model(
         "Neural network", "Its first weights and its steps are sized for inputs near 1.",
         _sklearn("neural_network.MLPRegressor", **_NETWORK),

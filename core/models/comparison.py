@@ -16,7 +16,7 @@ from ..wording import count, join, names, strict
 from .catalog import MODELS
 from .folds import Fold, Sample, draw
 from .scoring import score_fold
-from .verdict import Cell, Status, Verdict, judge
+from .verdict import SMALLEST_GAIN, Cell, Status, Verdict, already_alike, judge
 
 DEFAULT_SCALERS = ("none", "standard", "minmax", "maxabs", "robust")
 _TROUBLE = {Status.BLEW_UP: "blows up", Status.NOT_CONVERGED: "does not converge"}
@@ -43,7 +43,10 @@ class Finding:
             return f"Scale: {self.scaler}"
         if self.verdict == Verdict.LEAVE_RAW:
             return "Leave raw"
-        return _TROUBLE.get(self.cells["none"].status, "no difference").capitalize()
+        raw = self.cells["none"]
+        gaps = (abs(self.cells["standard"].score - raw.score) > 2 * SMALLEST_GAIN)
+        tie = "no clear difference" if gaps else "no difference"
+        return _TROUBLE.get(raw.status, tie).capitalize()
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -111,12 +114,15 @@ def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int
     table = np.array(outcomes).reshape(len(fitted), -1, 2)
     found = {s: Cell(rows[:, 0], 1 - rows[:, 1].mean()) for s, rows in zip(fitted, table)}
     cells = {s: found.get(s) or replace(found["standard"], reused=True) for s in scaled}
-    verdict, scaler, reshape = judge(cells)
+    alike = already_alike(sample.x, model.any_size)
+    verdict, scaler, reshape = judge(cells, alike)
     notes = [
         f"It {trouble} with {join(failed)}."
         for status, trouble in _TROUBLE.items()
         if (failed := ["raw columns" if s == "none" else s for s in cells if cells[s].status == status])
     ]
+    if alike and verdict == Verdict.NO_DIFFERENCE:
+        notes.append("The columns are already alike, so any gap here is the luck of this sample.")
     if model.splits and verdict == Verdict.SCALE and (blurred := _blurred(sample)):
         notes.append(
             "Trees round to 7 digits and ignore gaps under 1e-7, which wipes out "

@@ -12,7 +12,8 @@ from ..linear.scalers import SCALERS
 from .folds import FOLDS
 
 SMALLEST_GAIN = 0.01
-_RISK = 0.025  # of calling a difference, each way, where there is none
+_PLAIN_GAIN = 0.04
+_RISK = 0.05  # of calling a gain where there is none
 _WORST = -1.0  # any lower score is simply a failure; how much lower is noise
 
 
@@ -57,12 +58,16 @@ def beats(one: Cell, other: Cell, picks: int) -> bool:
 
     J paired folds share most of their training rows, so their mean difference has the variance
     s²·(1/J + 1/(k − 1)) and not s²/J (Nadeau and Bengio). The risk is split among the picks.
+    Each difference is capped first: a model that fails in every fold, by 0.05 in one and by 0.5 in
+    the next, has not tied.
     """
     if Status.BLEW_UP in (one.status, other.status):
         return one.status != Status.BLEW_UP
     gain = one.bounded - other.bounded
-    noise = float(gain.std(ddof=1)) * math.sqrt(1 / len(gain) + 1 / (FOLDS - 1))
-    return bool(gain.mean() >= max(SMALLEST_GAIN, noise * stdtrit(len(gain) - 1, 1 - _RISK / picks)))
+    capped = gain.clip(-_PLAIN_GAIN, _PLAIN_GAIN)
+    noise = float(capped.std(ddof=1)) * math.sqrt(1 / len(gain) + 1 / (FOLDS - 1))
+    bar = noise * stdtrit(len(gain) - 1, 1 - _RISK / picks)
+    return bool(gain.mean() >= SMALLEST_GAIN and capped.mean() >= bar)
 
 
 def _improves(cell: Cell, baseline: Cell, picks: int) -> bool:
@@ -71,21 +76,43 @@ def _improves(cell: Cell, baseline: Cell, picks: int) -> bool:
 
 
 def best_gain(cells: dict[str, Cell], baseline: Cell) -> str | None:
-    """Of the scalers that improve on the baseline, the simplest that no other one beats."""
-    better = [n for n in SCALERS if n in cells and _improves(cells[n], baseline, len(cells))]
-    sound = [name for name in better if cells[name].status == Status.OK] or better
-    if not sound:
+    """If any scaler improves on the baseline: the simplest that ties with the best of those."""
+    better = [cell for cell in cells.values() if _improves(cell, baseline, len(cells))]
+    if not better:
         return None
-    best = max((cells[name] for name in sound), key=lambda cell: cell.bounded.mean())
-    return next(name for name in sound if not beats(best, cells[name], len(sound)))
+    best = max(better, key=lambda cell: (cell.status == Status.OK, cell.bounded.mean()))
+    halfway = (best.bounded.mean() + baseline.bounded.mean()) / 2
+
+    def ties(cell: Cell) -> bool:
+        gains = cell in better or cell.bounded.mean() > halfway
+        return gains and cell.status == best.status and not beats(best, cell, len(cells))
+
+    return next(name for name in SCALERS if name in cells and ties(cells[name]))
 
 
-def judge(cells: dict[str, Cell]) -> tuple[Verdict, str, str | None]:
+def already_alike(x: Array, any_size: bool) -> bool:
+    """Whether the columns' spreads and centres differ only as samples of one column would.
+
+    Folds cannot tell such luck from a gain, because they all come from the one sample: PCA on
+    equal columns picks its axes by chance, and then picks the same ones in every fold. Unless the
+    model suits `any_size`, the columns must also be close to standard.
+    """
+    mean, std = x.mean(axis=0), x.std(axis=0)
+    usual = float(np.median(std))
+    kurtosis = np.mean(((x - mean) / std) ** 4, axis=0)
+    leeway = np.minimum(0.1 + 3 * np.sqrt((kurtosis - 0.999) / (4 * len(x))), math.log(1.5))
+    alike = (np.abs(np.log(std / usual)) <= leeway).all() and np.ptp(mean) <= usual
+    return bool(alike and (any_size or (0.5 <= usual <= 2 and np.abs(mean).max() <= usual)))
+
+
+def judge(cells: dict[str, Cell], alike: bool) -> tuple[Verdict, str, str | None]:
     """The verdict on rescaling, the scaler to use, and any reshaping that does better still."""
     raw = cells["none"]
     rescaled = {n: cell for n, cell in cells.items() if n != "none" and SCALERS[n].keeps_shape}
     scaler = best_gain(rescaled, raw)
-    if scaler:
+    if alike and raw.status == cells["standard"].status:
+        verdict, scaler = Verdict.NO_DIFFERENCE, None
+    elif scaler:
         verdict = Verdict.SCALE
     elif _improves(raw, cells["standard"], 1):
         verdict = Verdict.LEAVE_RAW

@@ -1,0 +1,108 @@
+"""The loss around a run: over two of its weights, and over learning rates."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, Indices
+from ..linear.factor import triangle
+from ..linear.scaled import Scaled
+from .rates import auto_rate
+from .run import Run
+from .trace import Course
+
+_MOST_ASPECT = 30  # a thinner valley than this cannot be drawn in true proportions
+_MARGIN = 1.15
+_SWEEP = np.concatenate((np.geomspace(1e-5, 0.7, 16), [0.9, 0.98, 1.02, 1.3, 3.0]))
+_ADAPTIVE_SWEEP = np.geomspace(1e-3, 1e3, len(_SWEEP))
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """The loss over two scaled weights, with the others held at their optimum.
+
+    It is the best MSE plus ‖r·(w − centre)‖², so its contours are exact ellipses.
+    """
+
+    pair: list[int]
+    centre: Array
+    r: Array
+    floor: float
+    start: float  # ‖r·(0 − centre)‖: the radius of the contour through the first weights
+
+    @property
+    def reach(self) -> Array:
+        """How far that contour extends from the centre along each axis."""
+        return np.asarray(self.start * np.hypot.reduce(np.linalg.inv(self.r), axis=1))
+
+    @property
+    def stretch(self) -> float:
+        """The power of ten by which the second axis must be magnified, beside the first.
+
+        It is 1 where possible, and otherwise just enough, so that a canyon still looks like one.
+        """
+        aspect = float(self.reach[0] / self.reach[1])
+        if 1 / _MOST_ASPECT <= aspect <= _MOST_ASPECT:
+            return 1.0
+        power = math.floor(abs(math.log10(aspect)) - math.log10(_MOST_ASPECT / 10))
+        return 10.0 ** math.copysign(power, aspect - 1)
+
+    @property
+    def window(self) -> Array:
+        """Half the picture's width and height, in each weight's units: a square on the screen."""
+        per_unit = np.array([1.0, self.stretch])
+        return np.asarray(_MARGIN * (self.reach * per_unit).max() / per_unit)
+
+    def contour(self, share: float) -> Array:
+        """The ellipse at this share of the starting radius: shape (points, 2)."""
+        angles = np.linspace(0, 2 * np.pi, 73)
+        circle = share * self.start * np.array([np.cos(angles), np.sin(angles)])
+        return np.asarray(self.centre + np.linalg.solve(self.r, circle).T)
+
+    def loss(self, weights: Array) -> Array:
+        return np.asarray(self.floor + np.square((weights - self.centre) @ self.r.T).sum(axis=-1))
+
+    def path(self, run: Run) -> tuple[Indices, Array, bool]:
+        """A run's epochs and weights until it leaves the picture for good, and whether it does."""
+        points = run.trace.path[:, self.pair]
+        away = (np.abs(points - self.centre) / self.window).max(axis=1)
+        last = int(np.flatnonzero(away <= 1).max(initial=0)) + 1
+        if last == len(points):
+            return run.trace.marks, points, False
+        # Shorten the last step along its own direction; a browser cannot draw one of 1e30 pixels.
+        points = points[: last + 1].copy()
+        points[last] = points[last - 1] + (points[last] - points[last - 1]) * min(1, 4 / away[last])
+        return run.trace.marks[: last + 1], points, True
+
+
+def slice_of(scaled: Scaled, pair: list[int]) -> Slice:
+    r = triangle(scaled.a[:, pair]) * scaled.target_spread / math.sqrt(scaled.problem.rows)
+    centre = scaled.optimum[pair]
+    start = float(np.linalg.norm(r @ centre))
+    spread = math.sqrt(scaled.problem.variance)
+    return Slice(pair, centre, r, scaled.problem.mse, start if start > 1e-9 * spread else spread)
+
+
+def telling_pair(scaled: Scaled) -> list[int]:
+    """The weights of the widest and the narrowest feature; with one feature, the intercept too."""
+    first = int(scaled.problem.intercept)
+    if len(scaled.problem.names) < 2:
+        return [1, 0] if first else [0]
+    order = np.argsort(scaled.problem.features.std, kind="stable")
+    return sorted([first + int(order[0]), first + int(order[-1])])
+
+
+def sweep_work(course: Course) -> int:
+    return len(_SWEEP) * course.work
+
+
+def sweep(course: Course) -> tuple[Array, Array]:
+    """Rates around the run's limit, and the final MSE at each: inf where it overflows."""
+    if course.limit is not None:
+        rates = course.limit * _SWEEP
+    else:
+        rates = auto_rate(course) * _ADAPTIVE_SWEEP
+    traces = (course.run(rate) for rate in rates)
+    excess = np.array([math.inf if trace.overflowed else trace.excess[-1] for trace in traces])
+    return rates, excess + course.scaled.problem.mse
