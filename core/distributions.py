@@ -70,9 +70,14 @@ def scatter(study: Study, view: View, pair: list[int], far: Array) -> tuple[Arra
 
 def shares_within(values: Array) -> Array:
     """The share of z-scores within ±k, for each k in K_GRID."""
+    values = np.asarray(values, np.float64)
     z = np.abs(values - values.mean()) / (values.std() or 1.0)
     steps = np.minimum(np.ceil(z * 10 - 1e-9), len(K_GRID)).astype(np.intp)
     return np.cumsum(np.bincount(steps, minlength=len(K_GRID)))[: len(K_GRID)] / len(values)
+
+
+def share_at(shares: Array, k: float) -> float:
+    return float(shares[round(10 * k)])
 
 
 def normal_share(k: float) -> float:
@@ -90,7 +95,9 @@ def recommend(study: Study) -> tuple[str, str]:
     f, names = problem.features, problem.names
     lower, _, upper = f.quartiles
     # A normal column's interquartile range is 1.35 standard deviations.
-    inflation = np.divide(1.35 * f.std, upper - lower, np.ones(len(names)), where=~is_constant(lower, upper))
+    inflation = np.divide(
+        1.35 * f.std, upper - lower, np.ones(len(names)), where=~is_constant(lower, upper)
+    )
     j = int(inflation.argmax())
     if inflation[j] > 2.5 and (far := far_from_rest(study, j) > 0).any():
         return "robust", (

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 from .errors import InputError
+from .wording import number
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ CELLS = _limit("CELLS", 1e8, "cells")
 FEATURES = _limit("FEATURES", 500, "features")
 EPOCHS = _limit("EPOCHS", 1e5, "epochs")
 # The dashboard's budget for one request. A unit is about one multiplication of the training loop.
-WORK = _limit("WORK", 4e9, "units of work for one request")
+WORK = _limit("WORK", 4e9, "units of work")
 
 # Beyond these sizes a column's squares overflow or vanish.
 SMALLEST, LARGEST = 1e-150, 1e150
@@ -38,3 +39,11 @@ def check_shape(rows: int, columns: int) -> None:
     COLUMNS.check(columns, f"This table, with {columns:,} columns,", "Remove some columns.")
     ROWS.check(rows, f"This table, with {rows:,} rows,", "Use a sample of its rows.")
     CELLS.check(rows * columns, f"This table, at {rows:,} × {columns:,},", "Use a part of it.")
+
+
+def check_work(work: float, remedy: str) -> None:
+    if work > WORK.most:
+        raise InputError(
+            f"That is {number(work / WORK.most, 2)} times the dashboard's limit of work for one "
+            f"request. {remedy} The command line and Python have no such limit."
+        )

@@ -101,5 +101,7 @@ def to_text(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, float):
         short = f"{value:g}"
-        return (short if float(short) == value else repr(value)).replace("e+0", "e").replace("+", "")
+        return (
+            (short if float(short) == value else repr(value)).replace("e+0", "e").replace("+", "")
+        )
     return str(value)

@@ -63,6 +63,10 @@ class Result:
         return self.view.scaler
 
     @property
+    def title(self) -> str:
+        return f"{self.solver} on {'raw' if self.scaler == 'none' else self.scaler} columns"
+
+    @property
     def rows_used(self) -> int:
         return self.problem.rows
 
@@ -232,5 +236,8 @@ class Result:
         return {key: strict(getattr(self, key)) for key in KEYS}
 
     def __repr__(self) -> str:
-        shown = {key: strict(getattr(self, key)) for key in ("outcome", "intercept", "coefficients", "mse")}
+        shown = {
+            key: strict(getattr(self, key))
+            for key in ("outcome", "intercept", "coefficients", "mse")
+        }
         return f"Result({', '.join(f'{key}={value!r}' for key, value in shown.items())})"

@@ -104,6 +104,7 @@ class Settings:
 
     view: str | None = _setting("page", None, text, "open tab")
     columns: tuple[str, ...] = _setting("page", (), Several(text, 4), "columns to draw")
+    watch: tuple[str, ...] = _setting("page", (), Several(text, 12), "weights to follow")
     axes: tuple[str, ...] = _setting("page", (), Several(text, 2), "two weights to draw")
     units: str = _setting("page", "original", Choice(("original", "scaled")), "units of weights")
     within: float = _setting("page", 3.0, Number(1, 6), "k in the share of z-scores within ±k")

@@ -10,13 +10,14 @@ import pandas as pd
 from .arrays import Columns, stack
 from .data.design import Budget, build
 from .descent.optimizers import OPTIMIZERS
+from .descent.rates import auto_work
 from .descent.run import descend
 from .descent.trace import Course
 from .errors import InputError
 from .linear.problem import pose
 from .linear.scaled import Scaled
 from .linear.scalers import SCALERS
-from .linear.solvers import DIRECT_SOLVERS
+from .linear.solvers import DIRECT_SOLVERS, solver_work
 from .result import Result, View
 from .settings import FIT, Settings, from_options
 from .tables.roles import Column, inspect
@@ -75,6 +76,13 @@ class Study:
         return Course(
             scaled, solver, settings.epochs, settings.batch_size, settings.momentum, settings.seed
         )
+
+    def fit_work(self, scaler: str, solver: str, settings: Settings) -> float:
+        """The work of `fit` once its scaler is fitted, in the units of `limits.WORK`."""
+        if solver not in OPTIMIZERS:
+            return solver_work(solver, len(self.problem.weights))
+        course = self.course(scaler, solver, settings)
+        return course.work + (auto_work(course) if settings.learning_rate is None else 0)
 
     def fit(self, scaler: str, solver: str, settings: Settings) -> Result:
         view = self.view(scaler)

@@ -44,10 +44,14 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
+def short(name: object, most: int = 80) -> str:
+    """A user's name or cell for showing: on one line, printable and not too long."""
+    text = "".join(c if c.isprintable() else " " for c in str(name)[: most + 1])
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def quote(name: object) -> str:
-    """A user's name or cell inside a sentence: on one line, printable and not too long."""
-    text = "".join(c if c.isprintable() else " " for c in str(name)[:81])
-    return f"“{text if len(text) <= 80 else text[:79] + '…'}”"
+    return f"“{short(name)}”"
 
 
 def join(items: Iterable[str], most: int = 6) -> str:
@@ -65,10 +69,10 @@ def names(items: Iterable[object], most: int = 6) -> str:
 def equation(target: str, level: float, terms: Iterable[tuple[float, str]], digits: int) -> str:
     """`y = -0.24 + 15.2·x1 − 0.025·x2`. A level of 0 is left out."""
     parts = [(level, "")] if level else []
-    parts += [(weight, f"·{name}") for weight, name in terms]
+    parts += [(weight, f"·{short(name)}") for weight, name in terms]
     (first, first_name), *rest = parts or [(0.0, "")]
     tail = "".join(f" {'−' if w < 0 else '+'} {number(abs(w), digits)}{name}" for w, name in rest)
-    return f"{target} = {number(first, digits)}{first_name}{tail}"
+    return f"{short(target)} = {number(first, digits)}{first_name}{tail}"
 
 
 def strict(value: Any) -> Any:

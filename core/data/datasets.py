@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from ..lazy import load
 from .generator import Recipe
 
 if TYPE_CHECKING:
@@ -31,14 +32,12 @@ def _five_rows() -> dict[str, Any]:
 
 def _bundled(name: str, target: str, **options: bool) -> Callable[[], dict[str, Any]]:
     @cache
-    def load() -> dict[str, Any]:
-        from sklearn import datasets
-
-        bunch = getattr(datasets, f"load_{name}")(**options)
+    def columns() -> dict[str, Any]:
+        bunch = load(f"sklearn.datasets.load_{name}")(**options)
         y = bunch.target_names[bunch.target] if "target_names" in bunch else bunch.target
         return {**dict(zip(map(str, bunch.feature_names), bunch.data.T)), target: y}
 
-    return load
+    return columns
 
 
 # fmt: off
@@ -84,7 +83,11 @@ def build(settings: Settings) -> Table:
 
     dataset = DATASETS[settings.data]
     source = dataset.source
-    columns = source.adjusted(settings).generate(settings.seed) if isinstance(source, Recipe) else source()
+    columns = (
+        source.adjusted(settings).generate(settings.seed)
+        if isinstance(source, Recipe)
+        else source()
+    )
     return Table(pd.DataFrame(columns), [])
 
 

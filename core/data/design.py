@@ -11,7 +11,7 @@ from .. import limits
 from ..arrays import Array, Columns, Indices, is_constant
 from ..errors import InputError
 from ..settings import Settings
-from ..tables.roles import Column, Kind, find, guess_target
+from ..tables.roles import Column, Kind, find, guess_target, require_numbers
 from ..wording import count, join, names, number, quote
 from .outliers import fences
 from .terms import Rows, Source, Term, complete_rows, source_of, terms_of
@@ -43,16 +43,23 @@ class Design:
         return [term.compute(values[term.source]) for term in (*self.terms, self.target)]
 
 
+def choose_target(table: dict[str, Column], settings: Settings) -> Column:
+    if settings.target is not None:
+        return find(table, settings.target)
+    named = [find(table, name) for name in settings.features]
+    others = {name: column for name, column in table.items() if column not in named}
+    return guess_target(others if any(column.usable for column in others.values()) else table)
+
+
 def choose(table: dict[str, Column], settings: Settings) -> tuple[Column, list[Column], list[str]]:
     """The target, the features, and notes on the columns left out by default."""
     named = [find(table, name) for name in settings.features]
-    if settings.target is not None:
-        target = find(table, settings.target)
-    else:
-        target = guess_target({n: c for n, c in table.items() if c not in named} or table)
+    target = choose_target(table, settings)
     if named:
         if named == [target]:
-            raise InputError(f"{quote(target.name)} cannot be both the target and the only feature.")
+            raise InputError(
+                f"{quote(target.name)} cannot be both the target and the only feature."
+            )
         features = [column for column in dict.fromkeys(named) if column is not target]
         twice = [f"Left out {quote(target.name)}: it is the target."] if target in named else []
         return target, features, twice
@@ -75,9 +82,8 @@ def is_class(target: Column, settings: Settings) -> bool:
 
 
 def build(table: dict[str, Column], settings: Settings, budget: Budget | None = None) -> Design:
+    require_numbers(table)
     target, features, notes = choose(table, settings)
-    if all(column.numbers is None for column in table.values()):
-        guess_target(table)  # refuses a table without numbers
     total = len(target.series)
     rows = _without_gaps([target, *features], total, notes)
     categories = [find(table, name) for name in settings.categories]
@@ -89,7 +95,9 @@ def build(table: dict[str, Column], settings: Settings, budget: Budget | None = 
     training, held = _split(used, settings)
     for source in sources:
         if len(source.levels) > 1:
-            notes.append(f"{quote(source.name)} became 0/1 columns against {quote(source.levels[0])}.")
+            notes.append(
+                f"{quote(source.name)} became 0/1 columns against {quote(source.levels[0])}."
+            )
         elif source.origin is not None:
             notes.append(f"{quote(source.name)} counts days since {source.origin:%Y-%m-%d}.")
     terms = terms_of(sources, settings.degree)
@@ -118,13 +126,19 @@ def _check_size(sources: list[Source], rows: int, degree: int, budget: Budget | 
     width = sum(widths)
     if width > limits.FEATURES.most:
         widest = sources[int(np.argmax(widths))]
-        blame = f" {quote(widest.name)} alone makes {max(widths):,}." if max(widths) > degree else ""
+        blame = (
+            f" {quote(widest.name)} alone makes {max(widths):,}." if max(widths) > degree else ""
+        )
         limits.FEATURES.check(
-            width, f"This model, with {width:,} features,", f"Choose fewer, or a lower degree.{blame}"
+            width,
+            f"This model, with {width:,} features,",
+            f"Choose fewer, or a lower degree.{blame}",
         )
     if budget:
         powers = rows * (degree - 1) * len(sources)
-        budget(rows * width * (10 + width / 12) + 100 * powers, "Use fewer features or a lower degree.")
+        budget(
+            rows * width * (10 + width / 12) + 100 * powers, "Use fewer features or a lower degree."
+        )
 
 
 def _target_term(column: Column, rows: Rows, settings: Settings, notes: list[str]) -> Term:
@@ -138,7 +152,9 @@ def _target_term(column: Column, rows: Rows, settings: Settings, notes: list[str
         )
     positive = levels[-1] if settings.positive is None else settings.positive
     if positive not in levels:
-        raise InputError(f"{quote(column.name)} has no class {quote(positive)}, only {names(levels)}.")
+        raise InputError(
+            f"{quote(column.name)} has no class {quote(positive)}, only {names(levels)}."
+        )
     notes.append(
         f"{quote(column.name)} holds classes, so the fit predicts 1 for {quote(positive)} and 0 "
         "for the rest."

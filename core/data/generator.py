@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from ..arrays import Array
+from ..lazy import load
 from ..wording import equation, number
 
 if TYPE_CHECKING:
@@ -20,9 +21,8 @@ Item = TypeVar("Item")
 
 
 def _uniform(z: Array) -> Array:
-    from scipy.special import ndtr
 
-    return np.asarray(ndtr(z))
+    return np.asarray(load("scipy.special.ndtr")(z))
 
 
 # Each turns standard normal draws into a column of size 1.

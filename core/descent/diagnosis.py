@@ -79,7 +79,9 @@ def _offset(scaled: Scaled, mean: Array, std: Array) -> Diagnosis:
 def _scale(scaled: Scaled, sizes: Array) -> Diagnosis:
     labels = [quote(name) for name in scaled.problem.names]
     wide, narrow = int(sizes.argmax()), int(sizes.argmin())
-    if scaled.problem.intercept and sizes[wide] / sizes[narrow] < max(sizes[narrow], 1 / sizes[wide]):
+    if scaled.problem.intercept and sizes[wide] / sizes[narrow] < max(
+        sizes[narrow], 1 / sizes[wide]
+    ):
         # The columns are more alike than any of them is like the intercept's column of ones.
         sizes, labels = np.append(sizes, 1.0), [*labels, "the intercept's column of ones"]
         wide, narrow = int(sizes.argmax()), int(sizes.argmin())

@@ -13,7 +13,9 @@ _LOOK_AHEAD = 12  # rows; shuffled rows of a large table are far apart in memory
 
 
 @compiled(reorder=True, inline=True)
-def _step(rule: int, rate: float, beta: float, w: Array, g: Array, m: Array, v: Array, decay: Array) -> None:
+def _step(
+    rule: int, rate: float, beta: float, w: Array, g: Array, m: Array, v: Array, decay: Array
+) -> None:
     """Move the weights w against the gradient g. m and v are its running first and second moments."""
     if rule == Rule.GD:
         for j in range(len(w)):

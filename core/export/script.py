@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import stack
 from ..data.terms import Source, Term
 from ..descent.run import Outcome
+from ..lazy import load
 from ..linear.scaled import condition_number
 from ..linear.scalers import SCALERS
 from ..result import Result
@@ -18,8 +19,8 @@ from .sheets import guard, holdout_name, sources
 _POWERS = '''def expand(x, powers, limits):
     """Clip a column to its limits, then take its powers."""
     return np.clip(np.asarray(x, dtype=float), *limits) ** np.array(powers)'''
-_RESCALE = '''def rescale(x, centre, spread):
-    return (x - np.array(centre)) / np.array(spread)'''
+_RESCALE = """def rescale(x, centre, spread):
+    return (x - np.array(centre)) / np.array(spread)"""
 _WHITEN = '''class Whiten(TransformerMixin, BaseEstimator):
     """Remove the correlation between standardised columns, moving each as little as possible."""
 
@@ -50,7 +51,10 @@ class _Script:
         return self.call("preprocessing.FunctionTransformer", name, kw_args=keywords)
 
     def step(self, name: str, code: str, comment: str = "") -> None:
-        self.steps += [*(f"# {line}" for line in textwrap.wrap(comment, 90)), f'("{name}", {code}),']
+        self.steps += [
+            *(f"# {line}" for line in textwrap.wrap(comment, 90)),
+            f'("{name}", {code}),',
+        ]
 
 
 def _list(items: list[str], indent: int) -> str:
@@ -88,8 +92,6 @@ def _prepare(script: _Script, result: Result) -> None:
 
 def _library_scaler(result: Result) -> tuple[str, dict[str, Any]] | None:
     """scikit-learn's own affine scaler, if it has one that is right on these columns."""
-    from sklearn import preprocessing
-
     shift = result.problem.intercept
     no_mean = {} if shift else {"with_mean": False}
     known: dict[str, tuple[str, dict[str, Any]]] = {
@@ -104,7 +106,10 @@ def _library_scaler(result: Result) -> tuple[str, dict[str, Any]] | None:
         return None
     name, options = known[result.scaler]
     scaling, x = result.view.scaling, stack(result.problem.features.columns)
-    ours, theirs = (x - scaling.centre) / scaling.spread, getattr(preprocessing, name)(**options)
+    ours, theirs = (
+        (x - scaling.centre) / scaling.spread,
+        load(f"sklearn.preprocessing.{name}")(**options),
+    )
     error = np.abs(theirs.fit_transform(x) - ours).max(axis=0)
     return (name, options) if (error <= 1e-10 * np.abs(ours).max(axis=0)).all() else None
 
@@ -114,7 +119,9 @@ def _scale(script: _Script, result: Result) -> None:
     if library := _library_scaler(result):
         script.step("scale", script.call(f"preprocessing.{library[0]}", **library[1]))
     elif scaling.centre.any() or (scaling.spread != 1).any():
-        fixed = script.function(_RESCALE, centre=scaling.centre.tolist(), spread=scaling.spread.tolist())
+        fixed = script.function(
+            _RESCALE, centre=scaling.centre.tolist(), spread=scaling.spread.tolist()
+        )
         why = "scikit-learn has no scaler that is right here, so these figures come from data.csv."
         script.step("scale", fixed, why)
     if scaling.mix is not None:
@@ -150,7 +157,9 @@ def _solve(script: _Script, result: Result, penalty: float) -> None:
 
 
 def _summary(result: Result) -> str:
-    text = f"A linear model on {SCALERS[result.scaler].title.lower()} columns, exported from ScaleLab."
+    text = (
+        f"A linear model on {SCALERS[result.scaler].title.lower()} columns, exported from ScaleLab."
+    )
     if result.run:
         text += (
             f"\n\nThe fit used {result.solver}, with the outcome {result.outcome}. This script holds the"
@@ -169,8 +178,16 @@ def _summary(result: Result) -> str:
 def _data(result: Result) -> list[str]:
     target = result.view.design.target
     labelled = [s for s in (*sources(result), target.source) if s.levels]
-    options = ', dtype={' + ", ".join(f"{guard(s.name)!r}: str" for s in labelled) + "}" if labelled else ""
-    y = "data[TARGET]" if target.level is None else f"(data[TARGET] == {guard(target.level)!r}).astype(float)"
+    options = (
+        ", dtype={" + ", ".join(f"{guard(s.name)!r}: str" for s in labelled) + "}"
+        if labelled
+        else ""
+    )
+    y = (
+        "data[TARGET]"
+        if target.level is None
+        else f"(data[TARGET] == {guard(target.level)!r}).astype(float)"
+    )
     lines = [
         f"FEATURES = {_list([repr(guard(source.name)) for source in sources(result)], 0)}",
         f"TARGET = {guard(target.source.name)!r}",

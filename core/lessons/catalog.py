@@ -29,12 +29,16 @@ class Lesson:
     def run(self, position: str, own: tuple[Study, Settings] | None = None) -> Evidence:
         """On the lesson's own data, or on the visitor's study with the settings that made it."""
         if own:
-            return self.experiment(own[0], own[1].reset("solver"), position)
+            return self.experiment(own[0], own[1].reset("solver", "models"), position)
         settings = Settings().change(**self.setup)
         return self.experiment(Study(inspect(build(settings).frame), settings), settings, position)
 
-    def in_lab(self, position: str) -> Settings:
-        return Settings().change(**self.setup | ({self.sets: position} if self.sets else {}))
+    def in_lab(self, position: str, own: Settings | None = None) -> Settings:
+        """The settings that show this experiment on its page, with its data or the visitor's."""
+        setup = self.setup | ({self.sets: position} if self.sets else {})
+        if own:
+            return own.change(**setup | {"data": own.data})
+        return Settings().change(**setup)
 
 
 _Z = r"z = \frac{x - \text{centre}}{\text{spread}}"

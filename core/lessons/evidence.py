@@ -23,7 +23,7 @@ class Evidence:
     table: list[list[str]] = field(default_factory=list)  # the first row is the header
     bars: Bars | None = None
     runs: list[Result] = field(default_factory=list)
-    shares: Array | None = None  # of z-scores within each k
+    shares: dict[str, Array] = field(default_factory=dict)  # of z-scores within each k, by column
 
 
 def verdict(*claims: bool) -> str:

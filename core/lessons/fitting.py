@@ -9,6 +9,7 @@ import pandas as pd
 from ..arrays import Array, stack
 from ..data.datasets import build
 from ..descent.run import Outcome
+from ..lazy import load
 from ..linear.inference import written
 from ..linear.scalers import SCALERS
 from ..settings import Settings
@@ -27,8 +28,12 @@ def same_mse(study: Study, settings: Settings, solver: str) -> Evidence:
     same = bool(np.allclose(errors, errors[-1], rtol=1e-6, atol=1e-12 * problem.variance))
     table = [["Columns", "MSE", "Scaled coefficients", "In original units"]]
     for r in results:
-        scaled = ", ".join(number(w, noise=1e-12 * np.abs(r.theta).max()) for w in r.theta[problem.intercept :][:6])
-        original = "–" if r.weights is None else written(problem, r.weights, r.view.design.target.name)
+        scaled = ", ".join(
+            number(w, noise=1e-12 * np.abs(r.theta).max()) for w in r.theta[problem.intercept :][:6]
+        )
+        original = (
+            "–" if r.weights is None else written(problem, r.weights, r.view.design.target.name)
+        )
         table.append([SCALERS[r.scaler].title, problem.show_mse(r.mse, 7), scaled, original])
     if same:
         sentence = (
@@ -62,17 +67,26 @@ def descent_fails(study: Study, settings: Settings, rate: str) -> Evidence:
 
 
 def _learners(rate: float) -> dict[str, Any]:
-    from sklearn.linear_model import SGDClassifier, SGDRegressor
-    from sklearn.neural_network import MLPRegressor
 
     plain = {"penalty": None, "eta0": rate, "max_iter": 300, "tol": None, "random_state": 0}
-    network = {"hidden_layer_sizes": (8,), "learning_rate_init": rate, "max_iter": 150, "random_state": 0}
+    network = {
+        "hidden_layer_sizes": (8,),
+        "learning_rate_init": rate,
+        "max_iter": 150,
+        "random_state": 0,
+    }
     return {
-        "MSE": SGDRegressor(**plain),
-        "MAE": SGDRegressor(loss="epsilon_insensitive", epsilon=0.0, **plain),
-        "Huber": SGDRegressor(loss="huber", epsilon=1.0, **plain),
-        "Logistic": SGDClassifier(loss="log_loss", learning_rate="constant", **plain),
-        "Network": MLPRegressor(solver="sgd", n_iter_no_change=150, **network),
+        "MSE": load("sklearn.linear_model.SGDRegressor")(**plain),
+        "MAE": load("sklearn.linear_model.SGDRegressor")(
+            loss="epsilon_insensitive", epsilon=0.0, **plain
+        ),
+        "Huber": load("sklearn.linear_model.SGDRegressor")(loss="huber", epsilon=1.0, **plain),
+        "Logistic": load("sklearn.linear_model.SGDClassifier")(
+            loss="log_loss", learning_rate="constant", **plain
+        ),
+        "Network": load("sklearn.neural_network.MLPRegressor")(
+            solver="sgd", n_iter_no_change=150, **network
+        ),
     }
 
 
@@ -125,14 +139,17 @@ def intercept_did_it(study: Study, _settings: Settings, scaler: str) -> Evidence
     series = {name: [mse(z, False), mse(z, True)] for name, z in (("none", x), (scaler, shifted))}
     (bare, raw), (trap, scaled) = series.values()
     table = [["Columns", "MSE without an intercept", "MSE with one"]] + [
-        [SCALERS[name].title, *(number(value, 7) for value in values)] for name, values in series.items()
+        [SCALERS[name].title, *(number(value, 7) for value in values)]
+        for name, values in series.items()
     ]
     sentence = (
         f"Raw columns without an intercept give {number(bare)} for {quote(study.design.target.name)}, and "
         f"scaled ones with an intercept {number(scaled)}. But raw ones with an intercept give "
         f"{number(raw)} too. Shifting the columns and fitting no intercept is a trap: {number(trap)}."
     )
-    bars = Bars("MSE", ["Without an intercept", "With an intercept"], series, log=min(raw, scaled, bare) > 0)
+    bars = Bars(
+        "MSE", ["Without an intercept", "With an intercept"], series, log=min(raw, scaled, bare) > 0
+    )
     return Evidence(verdict(scaled < raw * (1 - 1e-6)), sentence, table, bars)
 
 
@@ -148,13 +165,20 @@ def distances_need_it(study: Study, settings: Settings, scaler: str) -> Evidence
     found = dict(findings(sample, models, scalers, settings.seed))
     order = sorted(found, key=lambda name: name in others)
     needy = [name for name in order if found[name].verdict == "scale"]
-    tally = [f"{sum(n in needy for n in group)} of the {sum(n in found for n in group)}" for group in (distant, others)]
+    tally = [
+        f"{sum(n in needy for n in group)} of the {sum(n in found for n in group)}"
+        for group in (distant, others)
+    ]
     sentence = (
         f"Scaling helps {tally[0]} models that use distances or variance, and {tally[1]} that use "
         "covariance or splits."
     )
     table = [["Model", "Raw", SCALERS[scaler].title, "Verdict"]] + [
-        [MODELS[n].title, *(number(found[n].scores[s], 3) for s in ("none", scaler)), found[n].advice]
+        [
+            MODELS[n].title,
+            *(number(found[n].scores[s], 3) for s in ("none", scaler)),
+            found[n].advice,
+        ]
         for n in order
     ]
     series = {s: [max(found[n].scores[s], 0.0) for n in order] for s in ("none", scaler)}

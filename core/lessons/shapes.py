@@ -3,7 +3,14 @@
 import numpy as np
 
 from ..arrays import Array
-from ..distributions import K_GRID, chebyshev_share, distribution, far_from_rest, normal_share, shares_within
+from ..distributions import (
+    chebyshev_share,
+    distribution,
+    far_from_rest,
+    normal_share,
+    share_at,
+    shares_within,
+)
 from ..errors import InputError
 from ..linear.factor import factorize
 from ..linear.scalers import SCALERS
@@ -49,17 +56,23 @@ def outliers_stay(study: Study, _settings: Settings, sigmas: str) -> Evidence:
         f"times under min-max, {number(squeeze['standard'], 3)} under z-scores and "
         f"{number(squeeze['robust'], 3)} under robust."
     )
-    bars = Bars("Times narrower than without the outlier", [""], {s: [v] for s, v in squeeze.items()})
-    return Evidence(verdict(*(share > raw * 1.01 for share in kept.values())), sentence, table, bars)
+    bars = Bars(
+        "Times narrower than without the outlier", [""], {s: [v] for s, v in squeeze.items()}
+    )
+    return Evidence(
+        verdict(*(share > raw * 1.01 for share in kept.values())), sentence, table, bars
+    )
 
 
 def z_scores_are_bounded(study: Study, _settings: Settings, k: str) -> Evidence:
     j, bound = _wildest(study), float(k)
     shares = shares_within(np.asarray(study.problem.features.columns[j], float))
-    share = float(shares[np.isclose(K_GRID, bound)][0])
+    share = share_at(shares, bound)
     sentence = (
         f"{percent(share, 4)} of the z-scores of {quote(study.problem.names[j])} lie within ±{k}. Normal "
         f"data has {percent(normal_share(bound), 5)}, and Chebyshev's inequality guarantees "
         f"{percent(chebyshev_share(bound), 4)} for any data."
     )
-    return Evidence(verdict(share >= chebyshev_share(bound)), sentence, shares=shares)
+    return Evidence(
+        verdict(share >= chebyshev_share(bound)), sentence, shares={study.problem.names[j]: shares}
+    )

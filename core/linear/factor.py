@@ -70,7 +70,9 @@ class Factor:
         """The factor of some of the columns, without another pass over the rows."""
         at = list(kept)
         r = triangle(self.r[:, [0, *(j + 1 for j in at)]])
-        return Factor([self.columns[j] for j in at], self.low[at], self.high[at], self.anchor[at], r)
+        return Factor(
+            [self.columns[j] for j in at], self.low[at], self.high[at], self.anchor[at], r
+        )
 
     def independent(self, candidates: Sequence[int], intercept: bool) -> list[int]:
         """The candidates that are not combinations of earlier ones, up to rounding.

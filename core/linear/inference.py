@@ -66,7 +66,7 @@ def with_extremes(extremity: Array, most: int) -> Indices:
     return np.union1d(extreme, np.random.default_rng(0).choice(len(extremity), most, replace=False))
 
 
-def penalty_path(scaled: Scaled, solver: str, penalty: float) -> tuple[Array, Array]:
+def penalty_path(scaled: Scaled, solver: str) -> tuple[Array, Array]:
     """Penalties from negligible to crushing, and at each the effect of every feature.
 
     An effect is the coefficient times its column's standard deviation, so that paths under
@@ -78,12 +78,7 @@ def penalty_path(scaled: Scaled, solver: str, penalty: float) -> tuple[Array, Ar
     # The penalty at which each weight starts to give way.
     turns = lengths**2 if solver == "ridge" else lengths * np.linalg.norm(b) / problem.rows
     low, high = turns.min() / 1e4, turns.max() * (1e3 if solver == "ridge" else 2)
-    ends = np.clip([min(low, penalty or low), max(high, penalty)], 1e-300, 1e300)
+    ends = np.clip([low, high], 1e-300, 1e300)
     penalties = np.geomspace(ends[0], ends[1], PATH_POINTS)
     thetas = np.array([DIRECT_SOLVERS[solver].solve(scaled, alpha) for alpha in penalties])
     return penalties, scaled.original(thetas)[:, first:] * problem.features.std
-
-
-def solver_work(solver: str, weights: int) -> float:
-    """Of one direct solve, in the units of `limits.WORK`. Lasso solves once per weight it adds."""
-    return float(weights**3 * (4 + weights / 5 if solver == "lasso" else 2))

@@ -6,26 +6,26 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Mask
+from ..lazy import load
 
 
 def power(x: Array) -> Any:
-    from sklearn.preprocessing import PowerTransformer
 
     # Overflow on a hard column shows in the result, which `flattened` checks.
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        return PowerTransformer().fit(x)
+        return load("sklearn.preprocessing.PowerTransformer")().fit(x)
 
 
 def quantile(x: Array) -> Any:
-    from sklearn.preprocessing import QuantileTransformer
 
-    return QuantileTransformer(n_quantiles=min(1000, len(x)), random_state=0).fit(x)
+    return load("sklearn.preprocessing.QuantileTransformer")(
+        n_quantiles=min(1000, len(x)), random_state=0
+    ).fit(x)
 
 
 def normalizer() -> Any:
-    from sklearn.preprocessing import Normalizer
 
-    return Normalizer()
+    return load("sklearn.preprocessing.Normalizer")()
 
 
 def apply(transformer: Any, x: Array) -> Array:
@@ -36,11 +36,10 @@ def apply(transformer: Any, x: Array) -> Array:
 
 def flattened(transformer: Any, x: Array) -> Mask:
     """The columns whose spread the power transform loses, wholly or in most of its digits."""
-    from scipy.stats import yeojohnson
 
     lost = []
     with np.errstate(all="ignore"):
         for column, exponent in zip(x.T, transformer.lambdas_):
-            bent = yeojohnson(column, exponent)
+            bent = load("scipy.stats.yeojohnson")(column, exponent)
             lost.append(not 1e-7 * np.abs(bent).max() < bent.std() < np.inf)
     return np.array(lost)

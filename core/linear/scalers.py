@@ -35,11 +35,11 @@ class Scaling:
         z = self.stretch(x - self.centre)
         return z if self.bend is None else reshaping.apply(self.bend, z)
 
-    def notes(self, labels: Sequence[str]) -> list[str]:
+    def notes(self, labels: Sequence[str], only: int | None = None) -> list[str]:
         return [
             sentence.format(names(labels[j] for j in where))
             for sentence, where in self.exceptions.items()
-            if where
+            if where and only in (None, *where)
         ]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import EPS, Array
+from ..lazy import load
 
 if TYPE_CHECKING:
     from .scaled import Scaled
@@ -31,10 +32,11 @@ def _normal(scaled: Scaled, _penalty: float) -> Array:
 
 
 def _sklearn(scaled: Scaled, _penalty: float) -> Array:
-    from sklearn.linear_model import LinearRegression
 
     rows, intercept = scaled.stand_in(), scaled.problem.intercept
-    model = LinearRegression(fit_intercept=intercept).fit(rows[:, intercept:-1], rows[:, -1])
+    model = load("sklearn.linear_model.LinearRegression")(fit_intercept=intercept).fit(
+        rows[:, intercept:-1], rows[:, -1]
+    )
     return np.append([model.intercept_] * intercept, model.coef_)
 
 
@@ -66,11 +68,10 @@ def _lasso(a: Array, b: Array, penalty: float, rows: int) -> Array:
     The dual is min ‖A⁻ᵀs − b‖ with |s| ≤ nα. Only weights whose s is at a bound are not zero, and
     they solve Aᵀ(b − A·w) = s. Columns are brought to length 1 first, so no tolerance has a unit.
     """
-    from scipy.optimize import lsq_linear
 
     w, lengths, size = np.zeros(len(b)), np.linalg.norm(a, axis=0), np.linalg.norm(b) or 1.0
     unit, bound = a / lengths, rows * penalty / (lengths * size)
-    dual = lsq_linear(
+    dual = load("scipy.optimize.lsq_linear")(
         np.linalg.inv(unit).T, b / size, (-bound, bound), "bvls", tol=1e-15, max_iter=10 * len(b)
     )
     active = dual.active_mask != 0
@@ -96,3 +97,8 @@ DIRECT_SOLVERS = {
     "ridge": Solver("Ridge", _penalised(_ridge), penalised=True),
     "lasso": Solver("Lasso", _penalised(_lasso), penalised=True),
 }
+
+
+def solver_work(solver: str, weights: int) -> float:
+    """Of one direct solve, in the units of `limits.WORK`. Lasso solves once per weight it adds."""
+    return float(weights**3 * (4 + weights / 5 if solver == "lasso" else 2))

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 import numpy as np
+
+from ..lazy import load
 
 Maker = Callable[[], Any]
 
 
 def _sklearn(path: str, **parameters: Any) -> Maker:
-    module, name = path.split(".")
-    return lambda: getattr(import_module(f"sklearn.{module}"), name)(**parameters)
+    return lambda: load(f"sklearn.{path}")(**parameters)
 
 
 def _after_pca(final: Maker) -> Maker:
@@ -37,7 +37,11 @@ class Model:
         maker = self.classifier if classes else self.regressor
         assert maker is not None
         model = maker()
-        wanted = {"random_state": seed, "n_clusters": classes, "pca__n_components": min(2, features)}
+        wanted = {
+            "random_state": seed,
+            "n_clusters": classes,
+            "pca__n_components": min(2, features),
+        }
         model.set_params(**{k: v for k, v in wanted.items() if k in model.get_params()})
         if self.scaled_target and not classes:
             scaler = _sklearn("preprocessing.StandardScaler")()
@@ -50,7 +54,13 @@ class Model:
 _ALPHAS = np.logspace(-6, 10, 17)
 _LEAST_SQUARES = _sklearn("linear_model.LinearRegression", tol=1e-15)
 _LOGISTIC = _sklearn("linear_model.LogisticRegression", C=np.inf, max_iter=200)
-_NETWORK = {"hidden_layer_sizes": (32,), "learning_rate_init": 0.01, "alpha": 1.0, "tol": 1e-3, "max_iter": 300}
+_NETWORK = {
+    "hidden_layer_sizes": (32,),
+    "learning_rate_init": 0.01,
+    "alpha": 1.0,
+    "tol": 1e-3,
+    "max_iter": 300,
+}
 
 # fmt: off
 MODELS = {

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..linear.scalers import SCALERS
 from ..settings import COMPARE, Settings, from_options
 from ..tables.roles import inspect
-from ..wording import count, join, names, strict
+from ..wording import count, join, names, quote, strict
 from .catalog import MODELS
 from .folds import Fold, Sample, draw
 from .scoring import score_fold
@@ -44,7 +44,7 @@ class Finding:
         if self.verdict == Verdict.LEAVE_RAW:
             return "Leave raw"
         raw = self.cells["none"]
-        gaps = (abs(self.cells["standard"].score - raw.score) > 2 * SMALLEST_GAIN)
+        gaps = abs(self.cells["standard"].score - raw.score) > 2 * SMALLEST_GAIN
         tie = "no clear difference" if gaps else "no difference"
         return _TROUBLE.get(raw.status, tie).capitalize()
 
@@ -52,7 +52,7 @@ class Finding:
         return {
             "scores": self.scores, "verdict": self.verdict, "scaler": self.scaler,
             "reshape": self.reshape, "metric": self.metric,
-            "spread": {name: float(cell.bounded.std(ddof=1)) for name, cell in self.cells.items()},
+            "spread": {name: cell.spread for name, cell in self.cells.items()},
             "status": {name: cell.status for name, cell in self.cells.items()},
             "reused": [name for name, cell in self.cells.items() if cell.reused],
             "notes": self.notes,
@@ -69,9 +69,21 @@ class Comparison:
         verdicts = [finding.verdict for finding in self.models.values()]
         helped, hurt = verdicts.count(Verdict.SCALE), verdicts.count(Verdict.LEAVE_RAW)
         if len(verdicts) == 1:
-            return f"Scaling {'matters' if helped + hurt else 'makes no difference'} for this model."
+            return (
+                f"Scaling {'matters' if helped + hurt else 'makes no difference'} for this model."
+            )
         harm = f": it helps {helped} and hurts {hurt}" if hurt else ""
         return f"Scaling matters for {helped + hurt or 'none'} of these {count(len(verdicts), 'model')}{harm}."
+
+    @property
+    def method(self) -> str:
+        sample = self.sample
+        metrics = join(dict.fromkeys(finding.metric for finding in self.models.values()))
+        return (
+            f"Each score is the mean {metrics} for {quote(sample.target)} over {len(sample.folds)} "
+            f"held-out folds of {count(len(sample.y), 'row')}. A difference counts only if it is at "
+            f"least {SMALLEST_GAIN} and exceeds the folds' noise."
+        ).replace(" and adjusted Rand index", " (for K-means, the adjusted Rand index)")
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for strict JSON."""
@@ -96,7 +108,9 @@ def suitable_models(sample: Sample) -> list[str]:
     return [n for n, m in MODELS.items() if (m.classifier if sample.classes else m.regressor)]
 
 
-def findings(sample: Sample, models: list[str], scalers: list[str], seed: int) -> Iterator[tuple[str, Finding]]:
+def findings(
+    sample: Sample, models: list[str], scalers: list[str], seed: int
+) -> Iterator[tuple[str, Finding]]:
     """Each model as it finishes. No work is under way between two, so a caller may just stop."""
     scaled = sample.scaled(scalers) if models else {}
     for name in models:
@@ -105,11 +119,17 @@ def findings(sample: Sample, models: list[str], scalers: list[str], seed: int) -
 
 def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int) -> Finding:
     model, classes = MODELS[name], len(sample.classes) or None
-    reused = [s for s in scaled if model.reused and SCALERS[s].keeps_shape and s not in ("none", "standard")]
+    reused = [
+        s
+        for s in scaled
+        if model.reused and SCALERS[s].keeps_shape and s not in ("none", "standard")
+    ]
     fitted = [scaler for scaler in scaled if scaler not in reused]
     # max_nbytes=None keeps the rows off the disk.
     outcomes = Parallel(max_nbytes=None)(
-        delayed(score_fold)(name, fold, classes, seed) for scaler in fitted for fold in scaled[scaler]
+        delayed(score_fold)(name, fold, classes, seed)
+        for scaler in fitted
+        for fold in scaled[scaler]
     )
     table = np.array(outcomes).reshape(len(fitted), -1, 2)
     found = {s: Cell(rows[:, 0], 1 - rows[:, 1].mean()) for s, rows in zip(fitted, table)}
@@ -119,7 +139,11 @@ def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int
     notes = [
         f"It {trouble} with {join(failed)}."
         for status, trouble in _TROUBLE.items()
-        if (failed := ["raw columns" if s == "none" else s for s in cells if cells[s].status == status])
+        if (
+            failed := [
+                "raw columns" if s == "none" else s for s in cells if cells[s].status == status
+            ]
+        )
     ]
     if alike and verdict == Verdict.NO_DIFFERENCE:
         notes.append("The columns are already alike, so any gap here is the luck of this sample.")
@@ -129,7 +153,9 @@ def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int
             f"{names(blurred)}: too tiny, or too far from zero."
         )
     if reshape:
-        notes.append(f"Reshaping with {reshape} does better still; that is more than a change of units.")
+        notes.append(
+            f"Reshaping with {reshape} does better still; that is more than a change of units."
+        )
     metric = "adjusted Rand index" if model.score else "accuracy" if classes else "R²"
     return Finding(metric, cells, verdict, scaler, reshape, notes)
 
@@ -153,6 +179,10 @@ def compare(frame: pd.DataFrame, target: str | None = None, **options: Any) -> C
     suitable = suitable_models(sample)
     if unsuited := [name for name in settings.models if name not in suitable]:
         kind = "classes" if sample.classes else "amounts"
-        raise InputError(f"{names(unsuited)} cannot predict {kind}. Choose from {', '.join(suitable)}.")
+        raise InputError(
+            f"{names(unsuited)} cannot predict {kind}. Choose from {', '.join(suitable)}."
+        )
     models = [name for name in suitable if name in (settings.models or suitable)]
-    return Comparison(sample, dict(findings(sample, models, chosen_scalers(settings), settings.seed)))
+    return Comparison(
+        sample, dict(findings(sample, models, chosen_scalers(settings), settings.seed))
+    )

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
 from ..arrays import Array, Indices, is_constant, stack
 from ..data.design import Budget, Design, build, is_class, treat_outliers
 from ..errors import InputError
+from ..lazy import load
 from ..linear.factor import factorize
 from ..linear.problem import check_magnitudes
 from ..linear.scalers import SCALERS
@@ -55,7 +55,11 @@ class Sample:
 
 def splitter(rows: int, stratified: bool, seed: int) -> Any:
     """Small tables are split more often, because their folds are noisier."""
-    kind = RepeatedStratifiedKFold if stratified else RepeatedKFold
+    kind = (
+        load("sklearn.model_selection.RepeatedStratifiedKFold")
+        if stratified
+        else load("sklearn.model_selection.RepeatedKFold")
+    )
     return kind(n_splits=FOLDS, n_repeats=3 if rows <= 500 else 2, random_state=seed)
 
 
@@ -66,8 +70,8 @@ def draw(table: dict[str, Column], settings: Settings, budget: Budget | None = N
     notes = [n for n in design.notes if not (labelled and "so the fit predicts" in n)]
     most = settings.sample or min(1000, max(100, 30_000 // len(design.terms)))
     if budget:
-        remedy = "Use a smaller sample."
-        budget(min(most, design.rows) * (len(design.terms) + 10) * 60_000, remedy)
+        size = min(most, design.rows)  # a kernel's work grows with the square of the rows
+        budget(size * max(60_000 * (len(design.terms) + 10), 1000 * size), "Use a smaller sample.")
     rows = _rows(design, labelled, most, settings.seed, notes)
     if len(rows) < _FEWEST_ROWS:
         raise InputError(

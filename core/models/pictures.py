@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.decomposition import PCA
 
 from ..arrays import Array
+from ..lazy import load
 from ..linear.factor import factorize
 from ..linear.scalers import SCALERS
 from .catalog import MODELS
@@ -53,5 +53,5 @@ def regions(sample: Sample, pair: list[int], scaler: str) -> Regions:
 
 def projection(sample: Sample, scaler: str) -> Projection:
     z = SCALERS[scaler].fit(factorize(list(sample.x.T)), True).transform(sample.x)
-    pca = PCA(2, svd_solver="full").fit(z)
+    pca = load("sklearn.decomposition.PCA")(2, svd_solver="full").fit(z)
     return Projection(pca.transform(z), pca.components_, pca.explained_variance_ratio_)

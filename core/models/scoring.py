@@ -5,9 +5,8 @@ import warnings
 from typing import Any
 
 import numpy as np
-import sklearn
-from sklearn.metrics import get_scorer
 
+from ..lazy import load
 from .catalog import MODELS
 from .folds import Fold
 
@@ -19,11 +18,13 @@ def score_fold(name: str, fold: Fold, classes: int | None, seed: int) -> tuple[f
     with (
         warnings.catch_warnings(action="ignore"),  # what they say is read from the model below
         np.errstate(all="ignore"),
-        sklearn.config_context(skip_parameter_validation=True),
+        load("sklearn.config_context")(skip_parameter_validation=True),
     ):
         try:
             model.fit(fold.x_train, fold.y_train)
-            scorer = get_scorer(spec.score) if spec.score else type(model).score
+            scorer = (
+                load("sklearn.metrics.get_scorer")(spec.score) if spec.score else type(model).score
+            )
             return float(scorer(model, fold.x_test, fold.y_test)), _finished(model)
         except (ValueError, ArithmeticError, IndexError):
             return math.nan, False

@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 
 from ..arrays import Array
 from ..linear.scalers import SCALERS
+from ..wording import number
 from .folds import FOLDS
 
 SMALLEST_GAIN = 0.01
@@ -45,6 +46,17 @@ class Cell:
     def bounded(self) -> Array:
         """Without a floor, an R² of −1e24 varies so much that a t-test calls it a tie."""
         return np.fmax(self.folds, _WORST)
+
+    @property
+    def spread(self) -> float:
+        return float(self.bounded.std(ddof=1))
+
+    @property
+    def shown(self) -> str:
+        return "blew up" if self.status == Status.BLEW_UP else number(round(self.score, 3), 3)
+
+    def gain_over(self, other: "Cell") -> float:
+        return float((self.bounded - other.bounded).mean())
 
     @property
     def status(self) -> Status:

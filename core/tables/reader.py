@@ -52,7 +52,9 @@ def read_table(file: File, **options: Any) -> Table:
         if encoding is None or media.endswith(("html", "xml", "json")):
             raise _not_a_table(media)
         utf8 = to_utf8(data, encoding)
-        text = open_text(utf8, path if len(utf8) == len(data) and utf8 == data else None, settings.separator)
+        text = open_text(
+            utf8, path if len(utf8) == len(data) and utf8 == data else None, settings.separator
+        )
         separator = next(name for name, mark in SEPARATORS.items() if mark == text.separator)
         choices = {"encoding": encoding.lower(), "separator": separator}
         notes.append(f"Read as {encoding.lower()} text, with a {separator} between cells.")
@@ -122,14 +124,23 @@ def _read_body(
     proven = {mark for mark in marks if mark}
     unsure: list[int] = []
     if text.separator == ";" and not proven:  # here 1.234 may well be a thousand
-        unsure = [j for j, cells in zip(layout.numeric, head) if any("." in c and is_number(c) for c in cells)]
+        unsure = [
+            j
+            for j, cells in zip(layout.numeric, head)
+            if any("." in c and is_number(c) for c in cells)
+        ]
     decimal = settings.decimal or ("comma" if proven == {"comma"} else "point")
     while True:
         found = list(layout.notes)
         cells = drop_furniture(_parse(text, layout, decimal, unsure), layout, found)
         cells.columns = layout.names
         frame, all_proven = convert(cells, settings.decimal, proven, found)
-        if settings.decimal or decimal == "comma" or all_proven != {"comma"} or not _has_fractions(cells):
+        if (
+            settings.decimal
+            or decimal == "comma"
+            or all_proven != {"comma"}
+            or not _has_fractions(cells)
+        ):
             break
         decimal = "comma"  # only later rows showed it, so what pandas read with a point is void
     if not settings.decimal and all_proven == {"comma"}:
@@ -147,7 +158,9 @@ def _parse(text: Text, layout: Layout, decimal: str, as_text: list[int]) -> pd.D
     width = max(len(layout.names), *(len(row) for row in text.head[layout.start :] or [[]])) + 1
     typed = {"decimal": DECIMALS[decimal], "dtype": dict.fromkeys(as_text, "str") or None}
     frame = text.body(layout.start, width, **typed)
-    if mixed := [j for j, kind in enumerate(frame.dtypes) if kind.kind not in "fiu" and kind != "str"]:
+    if mixed := [
+        j for j, kind in enumerate(frame.dtypes) if kind.kind not in "fiu" and kind != "str"
+    ]:
         typed["dtype"] = dict.fromkeys([*as_text, *mixed], "str")
         frame = text.body(layout.start, width, **typed)
     for j in frame.select_dtypes("str"):

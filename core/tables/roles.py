@@ -73,11 +73,15 @@ def label(value: Any) -> str:
 
 def inspect(frame: pd.DataFrame) -> dict[str, Column]:
     if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
+        raise InputError(
+            f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}."
+        )
     columns = {str(name): _inspect(str(name), series) for name, series in frame.items()}
     if len(columns) < frame.shape[1]:
         labels = frame.columns.astype(str)
-        raise InputError(f"{names(set(labels[labels.duplicated()]))} names two columns. Rename one.")
+        raise InputError(
+            f"{names(set(labels[labels.duplicated()]))} names two columns. Rename one."
+        )
     return columns
 
 
@@ -132,13 +136,18 @@ def find(columns: dict[str, Column], name: str) -> Column:
     return close[0]
 
 
+def require_numbers(columns: dict[str, Column]) -> None:
+    if not any(c.numbers is not None and c.gap_count < len(c.series) for c in columns.values()):
+        if not any(len(column.series) for column in columns.values()):
+            raise InputError("The table is empty: it has no rows.")
+        raise InputError(
+            f"The table has no numeric column: found no numbers in {names(columns)}. Check its "
+            "separator and its decimal mark."
+        )
+
+
 def guess_target(columns: dict[str, Column]) -> Column:
     """A column whose name says so, else a label after all the numbers, else the last measurement."""
-    if not any(column.numbers is not None and column.gap_count < len(column.series) for column in columns.values()):
-        raise InputError(
-            f"The table has no numeric column: {names(columns)} {'holds' if len(columns) == 1 else 'hold'} "
-            "no numbers. Check its separator and decimal mark."
-        )
     usable = [column for column in columns.values() if column.usable] or list(columns.values())
     # Beside an x, and with other measurements after it, y is a coordinate.
     placed = "x" in map(str.lower, columns) and len(usable) > 3
@@ -148,7 +157,9 @@ def guess_target(columns: dict[str, Column]) -> Column:
             if pattern.fullmatch(column.name) and not coordinate:
                 return column
     numeric = [column for column in usable if column.numbers is not None]
-    if not numeric or (len(numeric) > 1 and usable[:-1] == numeric and len(usable[-1].levels()[1]) > 1):
+    if not numeric or (
+        len(numeric) > 1 and usable[:-1] == numeric and len(usable[-1].levels()[1]) > 1
+    ):
         return usable[-1]
     return next((column for column in reversed(numeric) if _is_measurement(column)), numeric[-1])
 

@@ -1,0 +1,1 @@
+"""Plotly figures. They need no Streamlit, so the report draws them too."""

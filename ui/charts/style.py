@@ -1,0 +1,137 @@
+"""The look of every chart, and the few shapes that they share."""
+
+import math
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+from core.descent.optimizers import OPTIMIZERS
+from core.linear.scalers import SCALERS
+from core.result import Result
+from core.wording import number, short
+
+Figure = Any
+Spec = dict[str, Any]
+
+GREY = "#8A8F98"
+FAINT = "rgba(138,143,152,0.35)"
+ALARM = "#E5484D"
+CLASSES = ("#8570E0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#999933", "#B0556F", GREY)
+
+_AXIS = {
+    "automargin": True, "zeroline": False, "exponentformat": "e", "minexponent": 4,
+    "separatethousands": True, "gridcolor": "rgba(138,143,152,0.16)",
+    "title": {"standoff": 8, "font": {"size": 13}},
+}  # fmt: skip
+# Streamlit fills in the font and the text colour of the visitor's theme.
+_TEMPLATE = {
+    "layout": {
+        "xaxis": _AXIS, "yaxis": _AXIS, "hovermode": "closest",
+        "paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)",
+    }
+}  # fmt: skip
+
+
+def text(name: object, most: int = 40) -> str:
+    """A user's text for Plotly, which would otherwise read tags, %{templates} and $maths$ in it."""
+    return escape(short(name, most), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def figure(
+    traces: list[Spec], title: str, x: Spec, y: Spec, height: int = 340, **layout: Any
+) -> Figure:
+    """Plotly's validation is skipped: it takes longer than the fit. A test runs it on every chart."""
+    frames = layout.pop("frames", None)
+    base = {
+        "template": _TEMPLATE,
+        "height": height,
+        "title": {"text": title, "x": 0, "xanchor": "left", "xref": "container", "y": 1,
+                  "yanchor": "top", "pad": {"t": 8, "l": 2}, "font": {"size": 15}},
+        "margin": {"l": 8, "r": 14, "t": 40, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
+        "showlegend": sum(trace.get("showlegend", True) for trace in traces) > 1,
+        "dragmode": False,  # so that a finger on a chart still scrolls the page
+        "xaxis": _AXIS | x,
+        "yaxis": _AXIS | y,
+    }  # fmt: skip
+    return go.Figure({"data": traces, "layout": base | layout, "frames": frames}, _validate=False)
+
+
+def axis(title: str, **options: Any) -> Spec:
+    return {"title": {"text": title, "standoff": 8, "font": {"size": 13}}, **options}
+
+
+def log_axis(title: str, low: float, high: float) -> Spec:
+    """A log axis with at most about seven labels."""
+    ends = [math.log10(low), math.log10(high)]
+    decades = ends[1] - ends[0]
+    ticks = {"dtick": math.ceil(decades / 7)} if decades > 1.5 else {}
+    return axis(title, type="log", range=ends, **ticks)
+
+
+def named_axis(labels: list[str], **options: Any) -> Spec:
+    """Positions 0, 1, 2… with these labels, which Plotly must not read as numbers or dates."""
+    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, **options}
+
+
+def line(
+    x: Any, y: Any, name: str, colour: str, dash: str = "solid", width: float = 2.4, **options: Any
+) -> Spec:
+    look = {"color": colour, "dash": dash, "width": width}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "name": name,
+        "line": look,
+        **options,
+    }
+
+
+def dots(
+    x: Any, y: Any, name: str, colour: Any, size: float = 6, symbol: str = "circle", **options: Any
+) -> Spec:
+    look = {"color": colour, "size": size, "symbol": symbol}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": name,
+        "marker": look,
+        **options,
+    }
+
+
+def rule(
+    value: float,
+    label: str = "",
+    colour: str = GREY,
+    vertical: bool = False,
+    at: str = "end",
+    below: bool = False,
+) -> Spec:
+    """A dotted line across the chart."""
+    along, across = ("y", "x") if vertical else ("x", "y")
+    return {
+        "type": "line", f"{along}ref": "paper", f"{along}0": 0, f"{along}1": 1,
+        f"{across}0": value, f"{across}1": value, "layer": "below",
+        "line": {"color": colour, "width": 1.3, "dash": "dot"},
+        "label": {"text": label, "textposition": at, "yanchor": "top" if below or vertical else "bottom",
+                  "textangle": 0, "font": {"size": 12, "color": colour},
+                  "xanchor": "left" if at == "start" else "right"},
+    }  # fmt: skip
+
+
+def run_look(result: Result, among: list[Result]) -> tuple[str, str, str]:
+    """A run's name, colour and dash: the scaler gives the colour, and the optimizer the dash."""
+    name, dash = SCALERS[result.scaler].title, OPTIMIZERS[result.solver].dash
+    if any(other.solver != result.solver for other in among):
+        name += f", {result.solver}"
+    twins = [r for r in among if (r.scaler, r.solver) == (result.scaler, result.solver)]
+    if len(twins) > 1:
+        name += f", rate {number(result.learning_rate, 2)}"
+        dash = dash if result is twins[0] else "3px,3px"
+    return name, SCALERS[result.scaler].colour, dash
