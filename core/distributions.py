@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, is_constant
+from .arrays import Array, Mask, is_constant
 from .data.outliers import fences
 from .descent.diagnosis import diagnose
 from .linear.inference import with_extremes
@@ -24,6 +24,7 @@ class Distribution:
     shares: Array  # of the rows, in each bin
     marks: Array  # where outliers lie; of many, an even choice that keeps both ends
     outliers: int
+    others: tuple[float, float]  # the ends of the points that are not outliers
     range_kept: float  # the share of the range that the other points span
     spread_kept: float  # their standard deviation over that of all points
 
@@ -53,15 +54,16 @@ def distribution(values: Array, far: Array) -> Distribution:
     bins = np.minimum(((values - low) * (_BINS / width)).astype(np.intp), _BINS - 1)
     shares = np.bincount(bins, minlength=_BINS) / len(values)
     wild = np.sort(values[far > 0])
-    kept = (1.0, 1.0)
+    others, kept = (low, high), (1.0, 1.0)
     if len(wild) and not is_constant(low, high):
         rest = values[far <= 0]
+        others = float(rest.min()), float(rest.max())
         kept = (float(np.ptp(rest)) / width, float(rest.std() / values.std()))
     marks = wild[np.linspace(0, len(wild) - 1, min(len(wild), _MOST_MARKS)).round().astype(int)]
-    return Distribution(low + np.linspace(0, width, _BINS + 1), shares, marks, len(wild), *kept)
+    return Distribution(low + np.linspace(0, width, _BINS + 1), shares, marks, len(wild), others, *kept)
 
 
-def scatter(study: Study, view: View, pair: list[int], far: Array) -> tuple[Array, Array]:
+def scatter(study: Study, view: View, pair: list[int], far: Array) -> tuple[Array, Mask]:
     """Some rows of two scaled features, outliers included, and which of them are outliers."""
     rows = with_extremes(far, 300)
     x = np.array([column[rows] for column in study.problem.features.columns], np.float64).T
@@ -95,9 +97,7 @@ def recommend(study: Study) -> tuple[str, str]:
     f, names = problem.features, problem.names
     lower, _, upper = f.quartiles
     # A normal column's interquartile range is 1.35 standard deviations.
-    inflation = np.divide(
-        1.35 * f.std, upper - lower, np.ones(len(names)), where=~is_constant(lower, upper)
-    )
+    inflation = np.divide(1.35 * f.std, upper - lower, np.ones(len(names)), where=~is_constant(lower, upper))
     j = int(inflation.argmax())
     if inflation[j] > 2.5 and (far := far_from_rest(study, j) > 0).any():
         return "robust", (

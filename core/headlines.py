@@ -22,7 +22,7 @@ def overview(raw: Result, standard: Result) -> tuple[str, str]:
     if raw.cause not in ("scale", "offset"):
         return "No. Descent falls short here, but not for want of scaling.", why
     if standard.cause == "correlation":
-        rest = standard.diagnosis.sentence.replace("The cause is", "What scaling leaves is")
+        rest = standard.diagnosis.told("What scaling leaves is")
         return "Yes for descent, though it is not the whole cure.", f"{why} {rest}"
     return "Yes for descent, though it also needs another rate or more epochs.", why
 
@@ -37,8 +37,7 @@ def race(results: Sequence[Result]) -> str:
     share = "All" if len(finished) == len(results) else f"{len(finished)} of"
     verb = "converges" if len(finished) == 1 else "converge"
     return (
-        f"{share} {len(results)} runs {verb}. The fastest is {first.title}, in "
-        f"{count(first.epochs or 0, 'epoch')}."
+        f"{share} {len(results)} runs {verb}. Fastest: {first.title}, in {count(first.epochs or 0, 'epoch')}."
     )
 
 
@@ -46,24 +45,20 @@ def direct(results: Sequence[Result]) -> tuple[str, str]:
     """Whether the scaler changes a least-squares fit, and which solvers are fooled."""
     reshaped = dict.fromkeys(r.scaler for r in results if not SCALERS[r.scaler].affine)
     affine = [result for result in results if SCALERS[result.scaler].affine]
-    changes = (
-        f"Reshaping with {join(reshaped)} makes another model, with its own MSE."
-        if reshaped
-        else ""
-    )
+    changes = f"Reshaping with {join(reshaped)} makes another model, with its own MSE." if reshaped else ""
     if not affine:
         return "Yes, with these scalers: they change more than units.", changes
     problem = affine[0].problem
     if problem.freedom <= 0:
         return "Too few rows remain to judge the fit.", "Any numbers would be matched exactly."
-    answer = (
-        f"No. The best fit has an MSE of {problem.show_mse(problem.mse)} under every affine scaler."
-    )
+    answer = f"No. The best fit has an MSE of {problem.show_mse(problem.mse)} in any units."
     fooled = [result.title for result in results if result.outcome == Outcome.INACCURATE]
     grade = (
         f"But rounding can fool a solver: {join(fooled)} {'loses' if len(fooled) == 1 else 'lose'} "
         "digits that matter."
         if fooled
-        else "Every solver below finds it."
+        else "A scaler that shifts and stretches a column changes its coefficient to match."
     )
+    if any(result.penalised for result in results):
+        changes += " Ridge and lasso differ: their penalty depends on the units."
     return answer, f"{grade} {changes}".strip()

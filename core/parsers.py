@@ -49,9 +49,7 @@ class Number:
         if not self.low <= amount <= self.high or (self.whole and amount % 1):
             kind = "a whole number" if self.whole else "a number"
             word = f"{self.unset} or " if self.unset else ""
-            raise ValueError(
-                f"use {word}{kind} from {number(self.low)} to the limit of {number(self.high)}"
-            )
+            raise ValueError(f"use {word}{kind} from {number(self.low)} to the limit of {number(self.high)}")
         return int(amount) if self.whole else amount
 
 
@@ -101,7 +99,5 @@ def to_text(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, float):
         short = f"{value:g}"
-        return (
-            (short if float(short) == value else repr(value)).replace("e+0", "e").replace("+", "")
-        )
+        return (short if float(short) == value else repr(value)).replace("e+0", "e").replace("+", "")
     return str(value)

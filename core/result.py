@@ -10,7 +10,8 @@ import pandas as pd
 from .arrays import Array
 from .data.design import Design
 from .data.terms import Term, encode
-from .descent.diagnosis import Diagnosis, describe, diagnose
+from .descent.diagnosis import Diagnosis, diagnose, explain
+from .descent.optimizers import OPTIMIZERS
 from .descent.run import Outcome, Run
 from .errors import InputError
 from .linear.problem import MOST_DIGITS, Problem
@@ -64,7 +65,9 @@ class Result:
 
     @property
     def title(self) -> str:
-        return f"{self.solver} on {'raw' if self.scaler == 'none' else self.scaler} columns"
+        solver = (OPTIMIZERS.get(self.solver) or DIRECT_SOLVERS[self.solver]).title
+        columns = "standardised" if self.scaler == "standard" else SCALERS[self.scaler].title.lower()
+        return f"{solver} on {columns} columns"
 
     @property
     def rows_used(self) -> int:
@@ -205,8 +208,7 @@ class Result:
     def explanation(self) -> list[str]:
         """What became of the solver and, if it fell short, why."""
         if self.run:
-            why = self.outcome != Outcome.CONVERGED and self.cause
-            return [describe(self.run), *([self.diagnosis.sentence] if why else [])]
+            return explain(self.run, lambda: self.diagnosis)
         if self.outcome == Outcome.INACCURATE:
             kept = number(round(self.correct_digits or 0.0, 1))
             return [
@@ -236,8 +238,5 @@ class Result:
         return {key: strict(getattr(self, key)) for key in KEYS}
 
     def __repr__(self) -> str:
-        shown = {
-            key: strict(getattr(self, key))
-            for key in ("outcome", "intercept", "coefficients", "mse")
-        }
+        shown = {key: strict(getattr(self, key)) for key in ("outcome", "intercept", "coefficients", "mse")}
         return f"Result({', '.join(f'{key}={value!r}' for key, value in shown.items())})"

@@ -26,9 +26,7 @@ from .tables.roles import Column, inspect
 class Study:
     """The rows are read once, here. Each scaler is then fitted once, when first asked for."""
 
-    def __init__(
-        self, table: dict[str, Column], settings: Settings, budget: Budget | None = None
-    ) -> None:
+    def __init__(self, table: dict[str, Column], settings: Settings, budget: Budget | None = None) -> None:
         self.table = table
         self.design = design = build(table, settings, budget)
         held = None if design.held is None else design.columns(design.held)
@@ -59,7 +57,7 @@ class Study:
             return [*np.asfortranarray(scaling.transform(stack(columns[:-1]))).T, columns[-1]]
 
         labels = [*problem.names, self.design.target.name]
-        held = problem.holdout and bent(problem.holdout.columns)
+        held = bent(problem.holdout.columns) if problem.holdout else None
         try:
             reshaped = pose(labels, bent(problem.factor.columns), held, problem.intercept)
         except InputError as error:
@@ -73,9 +71,7 @@ class Study:
         scaled = self.view(scaler).scaled
         if settings.scale_target:
             scaled = replace(scaled, scale_target=True)
-        return Course(
-            scaled, solver, settings.epochs, settings.batch_size, settings.momentum, settings.seed
-        )
+        return Course(scaled, solver, settings.epochs, settings.batch_size, settings.momentum, settings.seed)
 
     def fit_work(self, scaler: str, solver: str, settings: Settings) -> float:
         """The work of `fit` once its scaler is fitted, in the units of `limits.WORK`."""

@@ -40,7 +40,7 @@ show.note("Double-click a role to change it.")
 editors.roles(lab)
 decisions = st.container()
 st.subheader("First rows", anchor=False)
-st.dataframe(frame.iloc[:100, :100], hide_index=True, height=250, placeholder="")
+show.rows(frame)
 uploads.paste_box(lab.session)
 
 with decisions:
@@ -52,6 +52,4 @@ if picture and len(lab.study.problem.weights) > 1:
         plane = slice_of(raw[0].scaled, [first, first + 1])
         truth = landscape.true_point(raw[0], plane, lab.true_weights)
         show.chart(landscape.path_map(raw, plane, truth, animate=False), "bowl")
-        show.note(
-            f"The loss over two weights, and descent on raw columns. {landscape.caption(raw, plane)}"
-        )
+        show.note(f"The loss over two weights, and descent on raw columns. {landscape.caption(raw, plane)}")

@@ -11,14 +11,11 @@ from ui.shell import open_lab
 lab = open_lab()
 settings = lab.settings
 st.title("Why does it diverge, and what rate is safe?", anchor=False)
-verdict = st.container()
 solvers = lab.solvers(OPTIMIZERS, ["gd"])
 controls.learning_rate(lab, 1 / lab.study.view("standard").scaled.curvature)
 with st.expander("Scalers, optimizers, batches and more"):
     controls.scalers(lab.scalers)
-    controls.solvers(
-        lab, "Optimizers", OPTIMIZERS, solvers, "Rules that turn a gradient into a step."
-    )
+    controls.solvers(lab, "Optimizers", OPTIMIZERS, solvers, "Rules that turn a gradient into a step.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         tip = "Rows for each step. 1 is SGD; empty is all of them."
         controls.amount(
@@ -26,24 +23,15 @@ with st.expander("Scalers, optimizers, batches and more"):
         )
         tip = "How much of the last step Momentum and Nesterov keep."
         controls.amount("momentum", "Momentum", settings.momentum, tip, step=0.05, width=140)
-        controls.amount(
-            "seed", "Seed", settings.seed, "Of the shuffles, and of generated data.", width=130
-        )
+        controls.amount("seed", "Seed", settings.seed, "Of the shuffles, and of generated data.", width=130)
         controls.model_shape(lab)
         tip = "Standardise the target too. Results still come back in its units."
         controls.toggle(lab, "scale_target", "Scale the target", tip)
 
 results = lab.fits(lab.scalers, solvers)
-with verdict:
-    descent_views.diagnosis(lab, results, headlines.race(results))
+descent_views.diagnosis(lab, results, headlines.race(results))
 
-views = {
-    "loss": "Loss",
-    "weights": "Weights",
-    "path": "Path",
-    "surface": "3D",
-    "sweep": "Rate sweep",
-}
+views = {"loss": "Loss", "weights": "Weights", "path": "Path", "surface": "3D", "sweep": "Rate sweep"}
 view, tab = controls.tabs(lab, views)
 with tab:
     if view == "loss":

@@ -22,30 +22,24 @@ st.title("How do I use this?", anchor=False)
 verdict = st.container()
 with st.container(horizontal=True):
     with st.container(width=200):
-        scaler = controls.focus(
-            "scaler", "Scaler", {n: s.title for n, s in SCALERS.items()}, lab.scalers
-        )
+        scaler = controls.focus("scaler", "Scaler", {n: s.title for n, s in SCALERS.items()}, lab.scalers)
     with st.container(width=200):
-        titles = {name: spec.title for name, spec in (*DIRECT_SOLVERS.items(), *OPTIMIZERS.items())}
+        titles = {n: s.title for n, s in DIRECT_SOLVERS.items()} | {n: o.title for n, o in OPTIMIZERS.items()}
         solver = controls.focus("solver", "Solver", titles, lab.settings.solver or ["qr"])
     if solver in DIRECT_SOLVERS and DIRECT_SOLVERS[solver].penalised:
-        controls.amount(
-            "penalty", "Penalty", lab.settings.penalty, "Alpha, as in scikit-learn.", width=150
-        )
+        controls.amount("penalty", "Penalty", lab.settings.penalty, "Alpha, as in scikit-learn.", width=150)
 
 (result,) = lab.fits([scaler], [solver])
 settings = lab.settings.change(scaler=scaler, solver=solver)
 with verdict:
-    headline = markup.joined([f"Take away {result.title}: ", markup.outcome(result.outcome)])
+    headline = markup.joined([f"{result.title}: ", markup.outcome(result.outcome)])
     show.answer(headline, " ".join(result.explanation))
     if result.weights is not None:
         show.equation(panels.equation(result))
     show.preparation(lab)
 
 with st.grid(4, min_column_width=150):
-    for name, make in export_files(
-        lab.study, result, settings, lab.source, lab.table.notes
-    ).items():
+    for name, make in export_files(lab.study, result, settings, lab.source, lab.table.notes).items():
         with st.container(gap="xsmall"):
             st.download_button(
                 name, make, name, icon=":material/download:", width="stretch", on_click="ignore"

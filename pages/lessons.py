@@ -29,11 +29,7 @@ def go_to(key: str) -> None:
 order = list(LESSONS)
 titles = {key: f"{place}. {LESSONS[key].question}" for place, key in enumerate(order, 1)}
 st.selectbox(
-    "Lesson",
-    order,
-    format_func=titles.__getitem__,
-    width=520,
-    **controls.bound("lesson", name, go_to),
+    "Lesson", order, format_func=titles.__getitem__, width=520, **controls.bound("lesson", name, go_to)
 )
 show.answer(f"“{lesson.claim}”", lesson.idea)
 
@@ -41,9 +37,7 @@ own = settings.own and lesson.any_table
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     controls.choice("dial", lesson.control, {p: p for p in lesson.positions}, position)
     if lesson.any_table:
-        controls.toggle(
-            lab, "own", "Use my table", "Rerun this on the dataset or file in the sidebar."
-        )
+        controls.toggle(lab, "own", "Use my table", "Rerun this on the dataset or file in the sidebar.")
 
 with st.spinner("Running the experiment"):
     if own:
@@ -57,9 +51,7 @@ with st.spinner("Running the experiment"):
 tone = {"True": "good", "False": "bad"}.get(evidence.verdict, "fair")
 source = lab.source if own else lesson.setup["data"]
 verdict = markup.tag("span", evidence.verdict, kind=tone)
-show.html(
-    markup.cards(markup.card(f"Tested just now on {quote(source)}", verdict, evidence.sentence))
-)
+show.html(markup.cards(markup.card(f"Tested just now on {quote(source)}", verdict, evidence.sentence)))
 
 with st.grid(2, min_column_width=340, gap="medium"):
     if evidence.runs:
@@ -68,7 +60,7 @@ with st.grid(2, min_column_width=340, gap="medium"):
         show.chart(fits.bars(evidence.bars), "lesson")
     else:
         show.chart(columns.z_shares(evidence.shares, float(position)), "lesson")
-    with st.container(gap=None):
+    with st.container():
         for caption, formula in lesson.formulas.items():
             show.note(caption)
             st.latex(formula)
@@ -77,9 +69,7 @@ if evidence.table:
 
 with st.container(horizontal=True):
     following = order[(order.index(name) + 1) % len(order)]
-    st.button(
-        f"Next: {LESSONS[following].question}", type="primary", on_click=go_to, args=(following,)
-    )
+    st.button(f"Next: {LESSONS[following].question}", type="primary", on_click=go_to, args=(following,))
     if st.button("Open this in the lab"):
         base = settings.reset("solver", "scaler") if own else None
         session.settings = lesson.in_lab(position, base).change(lesson=name, dial=settings.dial)

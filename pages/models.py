@@ -23,13 +23,9 @@ with st.expander("Scalers, models and the kind of target"):
     picker = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         tasks = {"auto": "Auto", "regression": "Regression", "classification": "Classification"}
-        controls.choice(
-            "task", "Task", tasks, settings.task, "Auto goes by the target: numbers or labels."
-        )
+        controls.choice("task", "Task", tasks, settings.task, "Auto goes by the target: numbers or labels.")
         tip = "Larger tables are sampled to this many rows."
-        controls.amount(
-            "sample", "Most rows", settings.sample, tip, placeholder="auto", step=100, width=150
-        )
+        controls.amount("sample", "Most rows", settings.sample, tip, placeholder="auto", step=100, width=150)
 
 key = (lab.key("seed", "columns", "design"), settings.sample)
 sample = session.latest("sample", key, lambda: draw(lab.columns, settings, limits.check_work))
@@ -42,9 +38,7 @@ with picker:
         "models", "Models", {n: MODELS[n].title for n in suitable}, models, "All from scikit-learn."
     )
 
-view, tab = controls.tabs(
-    lab, {"verdicts": "Verdicts", "neighbours": "Why neighbours", "pca": "Why PCA"}
-)
+view, tab = controls.tabs(lab, {"verdicts": "Verdicts", "neighbours": "Why neighbours", "pca": "Why PCA"})
 with tab:
     if view == "verdicts":
         plots, table = st.container(), st.empty()
@@ -63,17 +57,12 @@ with tab:
             "regions",
         )
         show.note(
-            "The background is what five nearest neighbours predict from these two columns. Stripes mean that only one column counts."
+            "The background is what five nearest neighbours predict. Stripes mean that one column decides."
         )
     else:
         found = {s: pictures.projection(sample, s) for s in ("none", "standard")}
         show.charts(
-            (
-                plot(sample, found[s], s)
-                for plot in (charts.projection, charts.loadings)
-                for s in found
-            ),
-            "pca",
+            (plot(sample, found[s], s) for plot in (charts.projection, charts.loadings) for s in found), "pca"
         )
         show.note("A component with one loading near ±1 is just that column, chosen for its units.")
 
@@ -97,6 +86,4 @@ with verdict.container():
 if view == "verdicts":
     table.html(panels.model_table(comparison.models))
     with plots:
-        show.charts(
-            [charts.gains(comparison.models), charts.scores(comparison.models)], "models", width=380
-        )
+        show.charts([charts.gains(comparison.models), charts.scores(comparison.models)], "models", width=380)

@@ -24,20 +24,14 @@ plain = lab.settings.change(batch_size=None, scale_target=None)
 raw, standard = shown = lab.fits(["none", "standard"], ["gd"], plain)
 if plain.learning_rate is None and (standard.learning_rate or 0) > raw.max_learning_rate:
     # The other way to fail: raw columns at the rate that suits scaled ones.
-    shown = [
-        raw,
-        *lab.fits(["none"], ["gd"], plain.change(learning_rate=standard.learning_rate)),
-        standard,
-    ]
+    shown = [raw, *lab.fits(["none"], ["gd"], plain.change(learning_rate=standard.learning_rate)), standard]
 
 with verdict:
     show.answer(*headlines.overview(raw, standard))
     show.html(panels.verdict_cards(direct, raw, standard))
     show.preparation(lab)
     problem = direct.problem
-    watched = sorted(
-        telling_pair(direct.scaled), key=lambda j: j != (raw.run and raw.run.slow_weight)
-    )
+    watched = sorted(telling_pair(direct.scaled), key=lambda j: j != (raw.run and raw.run.slow_weight))
     first, *rest = (
         runs.weight(shown, problem.labels[j], True, lab.true_weights.get(problem.labels[j]), 340)
         for j in watched

@@ -11,7 +11,7 @@ from ui.shell import open_lab
 lab = open_lab()
 st.title("What does each scaler do to my columns?", anchor=False)
 verdict = st.container()
-controls.scalers(lab.scalers)
+pills = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     picker = st.container(width=520)
     treatments = {"keep": "Keep", "clip": "Clip", "drop": "Drop"}
@@ -21,21 +21,20 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
 study = lab.study
 problem = study.problem
 with picker:
-    telling = [
-        problem.labels[j] for j in telling_pair(study.view("none").scaled) if j >= problem.intercept
-    ]
+    telling = [problem.labels[j] for j in telling_pair(study.view("none").scaled) if j >= problem.intercept]
     chosen = controls.columns(lab, "columns", "Columns", problem.names, telling)
 with verdict:
     best, reason = lab.remember("recommendation", lambda: spread.recommend(study))
     show.answer(
-        "Leave these columns raw."
-        if best == "none"
-        else f"Use the {SCALERS[best].title.lower()} scaler.",
+        "Leave these columns raw." if best == "none" else f"Use the {SCALERS[best].title.lower()} scaler.",
         reason,
     )
     show.preparation(lab)
 
-scalers = lab.usable({"none", *lab.scalers})
+wanted = lab.settings.scaler or (*(name for name in lab.scalers if name != best), best)
+with pills:
+    controls.scalers(wanted)
+scalers = lab.usable({"none", *wanted})
 places = [problem.names.index(name) for name in chosen]
 view, tab = controls.tabs(
     lab, {"distributions": "Distributions", "scatter": "Scatter", "z_scores": "Z-scores"}

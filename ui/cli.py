@@ -39,9 +39,7 @@ def run(arguments: list[str]) -> int:
         return _serve(arguments)
     try:
         if command not in COMMANDS:
-            raise InputError(
-                f"There is no command {command!r}. Use {', '.join(COMMANDS)} or --help."
-            )
+            raise InputError(f"There is no command {command!r}. Use {', '.join(COMMANDS)} or --help.")
         options = vars(_parser(command).parse_args(arguments[1:]))
         from ui import commands
 
@@ -64,9 +62,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"scalelab {command}", f"scalelab {command} DATA [options]")
     parser.add_argument("data", metavar="DATA", help=f"a file, or one of {', '.join(DATASETS)}")
     if command == "export":
-        parser.add_argument(
-            "--out", required=True, metavar="DIR", type=Path, help="folder to write"
-        )
+        parser.add_argument("--out", required=True, metavar="DIR", type=Path, help="folder to write")
         parser.add_argument("--force", action="store_true", help="replace files that differ")
     else:
         parser.add_argument("--json", action="store_true", help="print JSON")
@@ -87,9 +83,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
             if isinstance(spec.default, bool):
                 section.add_argument(option, action=argparse.BooleanOptionalAction, help=meaning)
             elif spec.default == ():
-                section.add_argument(
-                    option, action="extend", nargs="+", metavar="A,B", help=meaning
-                )
+                section.add_argument(option, action="extend", nargs="+", metavar="A,B", help=meaning)
             else:
                 section.add_argument(option, metavar="X", help=meaning)
     return parser

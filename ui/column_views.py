@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core import distributions as found
-from core.arrays import Array
+from core.arrays import Array, Mask
 from core.linear.scalers import SCALERS
 from core.wording import number, percent, short
 from ui import controls, markup, panels, show
@@ -24,9 +24,7 @@ def _distribution(lab: Lab, j: int, scaler: str) -> found.Distribution:
 def distributions(lab: Lab, j: int, scalers: list[str]) -> None:
     problem = lab.study.problem
     name = problem.names[j]
-    shapes = {
-        s: lab.remember(("histogram", j, s), partial(_distribution, lab, j, s)) for s in scalers
-    }
+    shapes = {s: lab.remember(("histogram", j, s), partial(_distribution, lab, j, s)) for s in scalers}
     outliers = shapes["none"].outliers
     marked = f"{outliers:,} marked ×" if outliers else "none"
     show.html(
@@ -50,7 +48,7 @@ def distributions(lab: Lab, j: int, scalers: list[str]) -> None:
             "Centre",
             "Spread",
             "Effect",
-            *["Range kept", "Spread kept"] * bool(outliers),
+            *["Other points", "Range kept", "Spread kept"] * bool(outliers),
         ]
     ]
     notes = []
@@ -58,14 +56,11 @@ def distributions(lab: Lab, j: int, scalers: list[str]) -> None:
         spec, scaling, shape = SCALERS[scaler], lab.study.view(scaler).scaling, shapes[scaler]
         noise = 1e-15 * problem.features.magnitude[j]
         fitted = (
-            [number(scaling.centre[j], 6, noise), number(scaling.spread[j], 6)]
-            if spec.affine
-            else ["–", "–"]
+            [number(scaling.centre[j], 6, noise), number(scaling.spread[j], 6)] if spec.affine else ["–", "–"]
         )
-        kept = [percent(shape.range_kept), percent(shape.spread_kept)] * bool(outliers)
-        rows.append(
-            [markup.scaler(scaler), spec.formula, *fitted, panels.shape_sentence(scaler), *kept]
-        )
+        others = " to ".join(number(end, 3) for end in shape.others)
+        kept = [others, percent(shape.range_kept), percent(shape.spread_kept)] * bool(outliers)
+        rows.append([markup.scaler(scaler), spec.formula, *fitted, panels.shape_sentence(scaler), *kept])
         notes += scaling.notes(problem.names, only=j)
     show.table(rows)
     if not problem.intercept:
@@ -74,7 +69,7 @@ def distributions(lab: Lab, j: int, scalers: list[str]) -> None:
         show.note(note)
 
 
-def _scatter(lab: Lab, pair: list[int], scaler: str) -> tuple[Array, Array]:
+def _scatter(lab: Lab, pair: list[int], scaler: str) -> tuple[Array, Mask]:
     far = np.maximum(*(found.far_from_rest(lab.study, j) for j in pair))
     return found.scatter(lab.study, lab.study.view(scaler), pair, far)
 
@@ -85,22 +80,16 @@ def scatters(lab: Lab, places: list[int], scalers: list[str]) -> None:
         return
     pair, problem = places[:2], lab.study.problem
     names = [problem.names[j] for j in pair]
-    points = {
-        s: lab.remember(("scatter", *pair, s), partial(_scatter, lab, pair, s)) for s in scalers
-    }
+    points = {s: lab.remember(("scatter", *pair, s), partial(_scatter, lab, pair, s)) for s in scalers}
     show.charts(
-        (columns.scatter(*points[s], names, s) for s in scalers),
-        "scatter",
-        min(3, max(2, len(scalers))),
-        260,
+        (columns.scatter(*points[s], names, s) for s in scalers), "scatter", min(3, max(2, len(scalers))), 260
     )
     drawn = len(points["none"][0])
-    sample = (
-        f" These are {drawn:,} of the {problem.rows:,} rows, with the farthest outliers among them."
-        * (drawn < problem.rows)
+    sample = f" These are {drawn:,} of the {problem.rows:,} rows, with the farthest outliers among them." * (
+        drawn < problem.rows
     )
     show.note(
-        f"Both axes share one scale, so this is how a distance sees the columns. Outliers are marked ×.{sample}"
+        f"Both axes share one scale: this is how a distance sees the columns. × marks outliers.{sample}"
     )
 
 
@@ -117,14 +106,10 @@ def z_scores(lab: Lab, places: list[int]) -> None:
         **controls.bound("within", k),
     )
     shares = {
-        problem.names[j]: lab.remember(
-            ("z", j), partial(found.shares_within, problem.features.columns[j])
-        )
+        problem.names[j]: lab.remember(("z", j), partial(found.shares_within, problem.features.columns[j]))
         for j in places
     }
-    cards = [
-        markup.card(short(name, 30), percent(found.share_at(y, k), 4)) for name, y in shares.items()
-    ]
+    cards = [markup.card(short(name, 30), percent(found.share_at(y, k), 4)) for name, y in shares.items()]
     theory = {"Normal curve": found.normal_share(k), "Chebyshev's bound": found.chebyshev_share(k)}
     cards += [markup.card(markup.term(name), percent(share, 4)) for name, share in theory.items()]
     show.html(markup.cards(*cards, small=True))

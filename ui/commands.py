@@ -23,9 +23,7 @@ Options = dict[str, Any]
 def _open(options: Options) -> tuple[Table, Settings]:
     given = {name: value for name, value in options.items() if name in FIELDS and value is not None}
     source = given.pop("data")
-    lists = {
-        name: given.pop(name) for name, value in list(given.items()) if isinstance(value, list)
-    }
+    lists = {name: given.pop(name) for name, value in list(given.items()) if isinstance(value, list)}
     settings = Settings().change(data=source if source in DATASETS else UPLOAD, **given)
     named = {name: lists.pop(name) for name in ("features", "categories") if name in lists}
     settings = settings.change(**{name: ",".join(items) for name, items in lists.items()})
@@ -57,9 +55,7 @@ def _as_json(found: dict[str, Any], table: Table) -> str:
 
 def fit(options: Options) -> str:
     table, _, _, result = _fit(options)
-    return (
-        _as_json(result.to_dict(), table) if options["json"] else summaries.fit(result, table.notes)
-    )
+    return _as_json(result.to_dict(), table) if options["json"] else summaries.fit(result, table.notes)
 
 
 def compare(options: Options) -> str:
@@ -69,11 +65,7 @@ def compare(options: Options) -> str:
     table, settings = _open(options)
     with on_several_cores():
         found = comparison.compare(table.frame, **settings.values(*COMPARE))
-    return (
-        _as_json(found.to_dict(), table)
-        if options["json"]
-        else summaries.compare(found, table.notes)
-    )
+    return _as_json(found.to_dict(), table) if options["json"] else summaries.compare(found, table.notes)
 
 
 def export(options: Options) -> str:

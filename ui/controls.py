@@ -47,27 +47,19 @@ def toggle(lab: Lab, name: str, label: str, tip: str | None = None) -> None:
     st.toggle(label, help=tip, **bound(name, getattr(lab.settings, name)))
 
 
-def amount(
-    name: str, label: str, value: float | None, tip: str | None = None, **options: Any
-) -> None:
+def amount(name: str, label: str, value: float | None, tip: str | None = None, **options: Any) -> None:
     """A number within the setting's own bounds."""
     kind = FIELDS[name].metadata["parse"]
-    cast = int if kind.whole else float
-    look = {"format": "%d" if kind.whole else "%g", "value": None} | options
-    shown = None if value is None else cast(value)
-    st.number_input(label, cast(kind.low), cast(kind.high), help=tip, **look, **bound(name, shown))
+    cast: Any = int if kind.whole else float
+    # Only a setting that may be left open gets a box that can be emptied.
+    look: Any = {"format": "%d" if kind.whole else "%g", "value": None if "placeholder" in options else "min"}
+    shown = bound(name, None if value is None else cast(value))
+    st.number_input(label, cast(kind.low), cast(kind.high), help=tip, **look, **options, **shown)
 
 
-def choice(
-    name: str, label: str, options: Mapping[str, str], value: str, tip: str | None = None
-) -> None:
+def choice(name: str, label: str, options: Mapping[str, str], value: str, tip: str | None = None) -> None:
     st.segmented_control(
-        label,
-        list(options),
-        required=True,
-        format_func=options.__getitem__,
-        help=tip,
-        **bound(name, value),
+        label, list(options), required=True, format_func=options.__getitem__, help=tip, **bound(name, value)
     )
 
 
@@ -102,14 +94,10 @@ def scalers(chosen: Sequence[str]) -> None:
     several("scaler", "Scalers", titles, chosen, "How each column is transformed before the fit.")
 
 
-def solvers(
-    lab: Lab, label: str, family: Mapping[str, Any], chosen: Sequence[str], tip: str
-) -> None:
+def solvers(lab: Lab, label: str, family: Mapping[str, Any], chosen: Sequence[str], tip: str) -> None:
     """Choose within one family of solvers, and leave the other family as it is."""
     others = [name for name in lab.settings.solver if name not in family]
-    several(
-        "solver", label, {name: spec.title for name, spec in family.items()}, chosen, tip, others
-    )
+    several("solver", label, {name: spec.title for name, spec in family.items()}, chosen, tip, others)
 
 
 def focus(name: str, label: str, titles: Mapping[str, str], chosen: Sequence[str]) -> str:
@@ -119,17 +107,12 @@ def focus(name: str, label: str, titles: Mapping[str, str], chosen: Sequence[str
         session().change(**{name: [*(item for item in chosen if item != picked), picked]})
 
     st.selectbox(
-        label,
-        list(titles),
-        format_func=titles.__getitem__,
-        **bound(f"one_{name}", chosen[-1], apply),
+        label, list(titles), format_func=titles.__getitem__, **bound(f"one_{name}", chosen[-1], apply)
     )
     return chosen[-1]
 
 
-def columns(
-    lab: Lab, name: str, label: str, options: Sequence[str], default: Sequence[str]
-) -> list[str]:
+def columns(lab: Lab, name: str, label: str, options: Sequence[str], default: Sequence[str]) -> list[str]:
     """Pick some columns or weights."""
     given, options = getattr(lab.settings, name), list(dict.fromkeys(options))
     if unknown := [item for item in given if item not in options]:
@@ -137,16 +120,14 @@ def columns(
         session().settings = session().settings.change(**{name: [i for i in given if i in options]})
     chosen = [item for item in given if item in options] or list(dict.fromkeys(default))
     most = FIELDS[name].metadata["parse"].most
-    st.multiselect(
-        label, options, max_selections=most, select_all=False, **bound(name, chosen[:most])
-    )
+    st.multiselect(label, options, max_selections=most, select_all=False, **bound(name, chosen[:most]))
     return chosen[:most]
 
 
 def tabs(lab: Lab, titles: Mapping[str, str]) -> tuple[str, Any]:
     """The open tab's name and container. Only that tab is computed and drawn."""
     views = {title: view for view, title in titles.items()}
-    current = lab.settings.view if lab.settings.view in titles else next(iter(titles))
+    current = next((view for view in titles if view == lab.settings.view), next(iter(titles)))
 
     def apply(title: str) -> None:
         session().change(view=views[title])
@@ -174,18 +155,12 @@ def learning_rate(lab: Lab, auto_rate: float) -> None:
     powers = range(max(-299, min(-16, math.floor(math.log10(max(safe, 1e-298))) - 2)), 5)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         with st.container(width=520):
-            tip = (
-                "How far the weights move for a given gradient. Too high explodes; too low crawls."
-            )
+            tip = "How far the weights move for a given gradient. Too high explodes; too low crawls."
             log_slider("learning_rate", "Learning rate", shown, powers, tip)
         st.toggle(
             "Auto",
             help="Give each run a good rate of its own.",
-            **bound(
-                "auto",
-                rate is None,
-                lambda on: session().change(learning_rate=None if on else shown),
-            ),
+            **bound("auto", rate is None, lambda on: session().change(learning_rate=None if on else shown)),
         )
         typed = bound(
             "exact",
@@ -201,17 +176,8 @@ def model_shape(lab: Lab) -> None:
     """The choices that change what is fitted, on every page that fits."""
     settings = lab.settings
     amount(
-        "degree",
-        "Degree",
-        settings.degree,
-        "Adds each numeric column's powers up to this one.",
-        width=130,
+        "degree", "Degree", settings.degree, "Adds each numeric column's powers up to this one.", width=130
     )
     tip = "The share of rows kept out of the fit, to test it on."
     amount("holdout", "Hold-out share", settings.holdout, tip, step=0.1, width=150)
-    toggle(
-        lab,
-        "intercept",
-        "Intercept",
-        "Off, the fit goes through the origin, and scalers do not shift.",
-    )
+    toggle(lab, "intercept", "Intercept", "Off, the fit goes through the origin, and scalers do not shift.")

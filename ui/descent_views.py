@@ -15,13 +15,7 @@ from ui import controls, show
 from ui.charts import landscape, runs
 from ui.lab import Lab
 
-_WORST_FIRST = (
-    Outcome.DIVERGED,
-    Outcome.STALLED,
-    Outcome.UNFINISHED,
-    Outcome.HOVERING,
-    Outcome.CONVERGED,
-)
+_WORST_FIRST = (Outcome.DIVERGED, Outcome.STALLED, Outcome.UNFINISHED, Outcome.HOVERING, Outcome.CONVERGED)
 _MOST_SURFACES = 4  # browsers allow only a few WebGL contexts
 
 
@@ -31,13 +25,9 @@ def diagnosis(lab: Lab, results: list[Result], headline: str) -> None:
     assert worst.run is not None
     why = worst.explanation[len(results) == 1 :]
     if worst.outcome == Outcome.CONVERGED:
-        why = [
-            results[0].diagnosis.sentence.replace(
-                "The cause is", f"What slows {results[0].title} is"
-            )
-        ]
+        why = [results[0].diagnosis.told(f"{results[0].title} is slowed by")]
     elif len(results) > 1:
-        why = [why[0].replace("It", worst.title[0].upper() + worst.title[1:], 1), *why[1:]]
+        why = [why[0].replace("It", worst.title, 1), *why[1:]]
     show.answer(headline, " ".join(why))
     with st.container(horizontal=True):
         offered = cures(worst.run, worst.diagnosis, lab.settings.learning_rate is not None)
@@ -60,20 +50,16 @@ def _apply(lab: Lab, failed: Result, cure: Cure) -> None:
 
 def weights(lab: Lab, results: list[Result]) -> None:
     problem = lab.study.problem
-    labels = [*problem.names, *["intercept"] * problem.intercept]
+    labels = [*problem.names, *problem.labels[: problem.intercept]]
     telling = [problem.labels[j] for j in telling_pair(lab.study.view("none").scaled)]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         with st.container(width=520):
             chosen = controls.columns(
                 lab, "watch", "Weights", labels, labels if len(labels) <= 6 else telling
             )
-        controls.choice(
-            "units", "Units", {"original": "Original", "scaled": "Scaled"}, lab.settings.units
-        )
+        controls.choice("units", "Units", {"original": "Original", "scaled": "Scaled"}, lab.settings.units)
     original = lab.settings.units == "original"
-    figures = (
-        runs.weight(results, label, original, lab.true_weights.get(label)) for label in chosen
-    )
+    figures = (runs.weight(results, label, original, lab.true_weights.get(label)) for label in chosen)
     show.charts(figures, "weight", 3 if len(chosen) % 3 == 0 else 2)
     if original and not all(SCALERS[result.scaler].affine for result in results):
         show.note(
@@ -92,25 +78,16 @@ def landscapes(lab: Lab, results: list[Result], solid: bool) -> None:
         chosen = controls.columns(lab, "axes", "The two weights to draw", problem.labels, telling)
     chosen = list(dict.fromkeys([*chosen, *telling]))[:2]
     groups = [
-        [r for r in results if r.scaler == scaler]
-        for scaler in dict.fromkeys(r.scaler for r in results)
+        [r for r in results if r.scaler == scaler] for scaler in dict.fromkeys(r.scaler for r in results)
     ]
-    groups = [
-        group
-        for group in groups
-        if len(chosen) == 2 and set(chosen) <= set(group[0].problem.labels)
-    ]
+    groups = [group for group in groups if len(chosen) == 2 and set(chosen) <= set(group[0].problem.labels)]
     with st.grid(min(3, max(2, len(groups))), min_column_width=300):
         for group in groups[:_MOST_SURFACES] if solid else groups:
             first = group[0]
             plane = slice_of(first.scaled, [first.problem.labels.index(label) for label in chosen])
             truth = landscape.true_point(first, plane, lab.true_weights)
             with st.container(gap=None):
-                figure = (
-                    landscape.surface(group, plane)
-                    if solid
-                    else landscape.path_map(group, plane, truth)
-                )
+                figure = landscape.surface(group, plane) if solid else landscape.path_map(group, plane, truth)
                 show.chart(figure, f"landscape_{first.scaler}")
                 show.note(landscape.caption(group, plane))
     key = "Drag to turn." if solid else "The star is the optimum, and each ring has one loss."
@@ -126,8 +103,7 @@ def landscapes(lab: Lab, results: list[Result], solid: bool) -> None:
 def rate_sweep(lab: Lab, results: list[Result]) -> None:
     courses = [result.run.course for result in results if result.run]
     limits.check_work(
-        sum(map(sweep_work, courses)),
-        "A sweep repeats each run 21 times: use fewer epochs or runs.",
+        sum(map(sweep_work, courses)), "A sweep repeats each run 21 times: use fewer epochs or runs."
     )
     options = lab.settings.change(learning_rate=None, solver=None).values("solver").values()
     with st.spinner("Trying rates"):

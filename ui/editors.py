@@ -13,23 +13,11 @@ from core.wording import names, number
 from ui import controls
 from ui.lab import Lab
 
-_FEATURE_COLUMNS = {
-    "Size": "sizes",
-    "Offset": "offsets",
-    "Distribution": "shapes",
-    "True weight": "weights",
-}
-TARGET, FEATURE, CATEGORY, LEFT_OUT = ROLES = (
-    "target",
-    "feature",
-    "feature, as labels",
-    "left out",
-)
+_FEATURE_COLUMNS = {"Size": "sizes", "Offset": "offsets", "Distribution": "shapes", "True weight": "weights"}
+TARGET, FEATURE, CATEGORY, LEFT_OUT = ROLES = ("target", "feature", "feature, as labels", "left out")
 
 
-def _editor(
-    name: str, frame: pd.DataFrame, apply: Callable[[pd.DataFrame], None], **options: Any
-) -> None:
+def _editor(name: str, frame: pd.DataFrame, apply: Callable[[pd.DataFrame], None], **options: Any) -> None:
     """An editor whose edits go into the settings at once. It then starts afresh from those."""
     key = f"{name}_{st.session_state.setdefault(f'{name}_edits', 0)}"
 
@@ -48,15 +36,11 @@ def generator(lab: Lab, recipe: Recipe) -> None:
     change = lab.session.change
 
     def apply(edited: pd.DataFrame) -> None:
-        change(
-            ratio=None, **{name: edited[title].tolist() for title, name in _FEATURE_COLUMNS.items()}
-        )
+        change(ratio=None, **{name: edited[title].tolist() for title, name in _FEATURE_COLUMNS.items()})
 
     def resize(width: int) -> None:
         lists = {name: getattr(recipe, name)[:width] for name in _FEATURE_COLUMNS.values()}
-        change(
-            ratio=None, features=None, **lists | {"sizes": (*recipe.sizes, *[1.0] * width)[:width]}
-        )
+        change(ratio=None, features=None, **lists | {"sizes": (*recipe.sizes, *[1.0] * width)[:width]})
 
     frame = pd.DataFrame(
         {"Feature": recipe.names} | {t: getattr(recipe, n) for t, n in _FEATURE_COLUMNS.items()}
@@ -67,24 +51,14 @@ def generator(lab: Lab, recipe: Recipe) -> None:
     }
     _editor("features", frame, apply, disabled=["Feature"], column_config=kinds)
     with st.grid(4, min_column_width=120):
-        st.number_input(
-            "Features", 1, MOST_FEATURES, **controls.bound("width", len(recipe.sizes), resize)
-        )
+        st.number_input("Features", 1, MOST_FEATURES, **controls.bound("width", len(recipe.sizes), resize))
         controls.amount("rows", "Rows", recipe.rows, step=100)
         controls.amount("bias", "Intercept", recipe.bias, "The true intercept.", step=1.0)
         controls.amount(
-            "noise",
-            "Noise",
-            recipe.noise,
-            "Its standard deviation, in the target's units.",
-            step=1.0,
+            "noise", "Noise", recipe.noise, "Its standard deviation, in the target's units.", step=1.0
         )
         controls.amount(
-            "correlation",
-            "Correlation",
-            recipe.correlation,
-            "Between every two features.",
-            step=0.1,
+            "correlation", "Correlation", recipe.correlation, "Between every two features.", step=0.1
         )
         controls.amount("spikes", "Outliers", recipe.spikes, "Planted in the first feature.")
         controls.amount("seed", "Seed", lab.settings.seed, "Another seed draws other rows.")
@@ -129,20 +103,12 @@ def roles(lab: Lab) -> None:
         new = next((name for name in columns if chosen[name] == TARGET and name != target), target)
         kept = [name for name in columns if chosen[name] != LEFT_OUT and name != new]
         if not kept or chosen[new] != TARGET:
-            lab.session.notices = [
-                "A fit needs a target and a feature. Give another column that role first."
-            ]
+            lab.session.notices = ["A fit needs a target and a feature. Give another column that role first."]
             return
         labelled = [name for name in kept if chosen[name] == CATEGORY]
         moved = {"positive": None, "task": None} if new != target else {}
         lab.session.change(
-            target=new,
-            features=kept,
-            categories=labelled,
-            columns=None,
-            watch=None,
-            axes=None,
-            **moved,
+            target=new, features=kept, categories=labelled, columns=None, watch=None, axes=None, **moved
         )
 
     extents = lab.session.latest(
@@ -155,6 +121,4 @@ def roles(lab: Lab) -> None:
     })  # fmt: skip
     tip = "Double-click to change. A date used as a feature counts elapsed days."
     kinds = {"Role": st.column_config.SelectboxColumn(options=ROLES, required=True, help=tip)}
-    _editor(
-        "roles", frame, apply, disabled=["Column", "Holds", "Range", "Gaps"], column_config=kinds
-    )
+    _editor("roles", frame, apply, disabled=["Column", "Holds", "Range", "Gaps"], column_config=kinds)

@@ -96,9 +96,7 @@ class Lab:
 
     def usable(self, scalers: Collection[str]) -> list[str]:
         """Those that leave something to fit, in the table's order. The others get a warning."""
-        limits.check_work(
-            self.study.scaling_work(list(scalers)), "Choose fewer scalers that reshape."
-        )
+        limits.check_work(self.study.scaling_work(list(scalers)), "Choose fewer scalers that reshape.")
         usable = []
         for name in sorted(scalers, key=list(SCALERS).index):
             try:
@@ -130,9 +128,7 @@ class Lab:
         return [fit(*pair) for pair in pairs]
 
 
-def _recall(
-    memory: dict[Hashable, Any], key: Hashable, make: Callable[[], Value], most: int
-) -> Value:
+def _recall(memory: dict[Hashable, Any], key: Hashable, make: Callable[[], Value], most: int) -> Value:
     """A value from `memory`, which keeps the `most` that were used last."""
     value: Value = memory.pop(key, None)
     value = memory[key] = make() if value is None else value

@@ -25,12 +25,8 @@ def from_query(query: Mapping[str, str]) -> tuple[Settings, list[str]]:
         try:
             if name in FIELDS:
                 settings = settings.change(**{name: value})
-            elif not name.startswith(
-                ("utm_", "fbclid", "gclid")
-            ):  # added by sites that carry links
-                notices.append(
-                    f"The link has an unknown setting, {wording.quote(name)}, which is ignored."
-                )
+            elif not name.startswith(("utm_", "fbclid", "gclid")):  # added by sites that carry links
+                notices.append(f"The link has an unknown setting, {wording.quote(name)}, which is ignored.")
         except InputError as error:
             notices.append(f"In the link, {error} The default is used.")
     return settings, notices

@@ -99,9 +99,7 @@ def table(rows: Sequence[Sequence[str]], scroll: bool = True) -> Html:
 
     head = tag("thead", tag("tr", *(tag("th", term(name)) for name in rows[0])))
     body = tag("tbody", *(tag("tr", *map(cell, row)) for row in rows[1:]))
-    return tag(
-        "div", tag("table", head, body, kind="table"), kind="wide sl-tall" if scroll else "wide"
-    )
+    return tag("div", tag("table", head, body, kind="table"), kind="wide sl-tall" if scroll else "wide")
 
 
 def markdown(text: str) -> str:

@@ -27,27 +27,19 @@ def equation(result: Result) -> str:
 
 def verdict_cards(direct: Result, raw: Result, standard: Result) -> Html:
     problem = direct.problem
-    found = (
-        equation(direct) if len(problem.names) <= 3 else count(len(problem.names), "coefficient")
-    )
+    found = equation(direct) if len(problem.names) <= 3 else count(len(problem.names), "coefficient")
     if direct.r2 is None:
         solved = card(
-            "Least squares",
-            tag("span", "Too few rows", kind="fair"),
-            "None remain to judge the fit.",
+            "Least squares", tag("span", "Too few rows", kind="fair"), "None remain to judge the fit."
         )
     else:
         quality = f"R² {number(direct.r2)}, MSE {problem.show_mse(direct.mse)}, scaled or not."
         solved = card(
-            "Least squares",
-            markup.outcome(direct.outcome),
-            markup.joined([found, Html("<br>"), quality]),
+            "Least squares", markup.outcome(direct.outcome), markup.joined([found, Html("<br>"), quality])
         )
     descents = (
         card(
-            markup.scaler(r.scaler, f"Descent on {kind} columns"),
-            markup.outcome(r.outcome),
-            r.explanation[0],
+            markup.scaler(r.scaler, f"Descent on {kind} columns"), markup.outcome(r.outcome), r.explanation[0]
         )
         for r, kind in ((raw, "raw"), (standard, "standardised"))
     )
@@ -81,7 +73,7 @@ def solver_table(results: Sequence[Result]) -> Html:
             digits = term("Correct digits", count(math.floor(r.correct_digits), "correct digit"))
             grade = tag("span", digits, kind="bad" if r.outcome == Outcome.INACCURATE else "")
         grade = "the reference" if r.solver == "qr" else grade
-        cell = markup.joined([term("MSE"), f" {r.problem.show_mse(r.mse, 6)}", tag("small", grade)])
+        cell = markup.joined([f"MSE {r.problem.show_mse(r.mse, 6)}", tag("small", grade)])
         rows.setdefault(r.solver, [DIRECT_SOLVERS[r.solver].title]).append(cell)
     return markup.table(list(rows.values()))
 
@@ -107,16 +99,12 @@ def coefficient_table(result: Result) -> Html:
             [["Column", "Scaled coefficient"], *([short(n), number(w, 6)] for n, w in scaled)]
         )
     stats = infer(problem) if result.errors is not None else None
-    rows = [
-        ["Column", "Coefficient", *["Standard error", "95% interval", "t", "p-value"] * bool(stats)]
-    ]
+    rows = [["Column", "Coefficient", *["Standard error", "95% interval", "t", "p-value"] * bool(stats)]]
     for j, (name, weight) in enumerate(zip(problem.labels, tidy(problem, result.weights))):
         rows.append([Html(markup.safe(short(name, 48))), number(weight, 6)])
         if stats:
             margin = 0.0 if problem.is_exact else stats.margin[j]
-            digits = (
-                3 + max(0, math.ceil(math.log10(abs(weight) / margin))) if margin and weight else 4
-            )
+            digits = 3 + max(0, math.ceil(math.log10(abs(weight) / margin))) if margin and weight else 4
             rows[-1] += [
                 number(stats.errors[j] if margin else 0.0, 3),
                 Html(f"{number(weight - margin, digits)} to {number(weight + margin, digits)}"),
@@ -138,15 +126,13 @@ def way_back_table(result: Result) -> Html:
         spread = number(scaling.spread[j], 6)
         sum_ = f"{number(unmixed[j], 6)} ÷ {spread} = {number(weights[first + j], 6)}"
         centre = number(scaling.centre[j], 6, noise=1e-15 * problem.features.magnitude[j])
-        rows.append(
-            [Html(markup.safe(short(name, 48))), centre, spread, number(theta[j], 6), Html(sum_)]
-        )
+        rows.append([Html(markup.safe(short(name, 48))), centre, spread, number(theta[j], 6), Html(sum_)])
     if first:
         level = number(result.theta[0], 6, noise=problem.rounding)
         moved = number(float(weights[1:] @ scaling.centre), 6, noise=problem.rounding)
         rows.append(
             [
-                "intercept",
+                problem.labels[0],
                 "",
                 "",
                 level,
@@ -164,13 +150,7 @@ def settings_table(values: Mapping[str, str]) -> Html:
 
 def shape_sentence(scaler: str) -> str:
     spec = SCALERS[scaler]
-    return (
-        "keeps the shape"
-        if spec.keeps_shape
-        else "mixes columns"
-        if spec.affine
-        else "changes the shape"
-    )
+    return "keeps the shape" if spec.keeps_shape else "mixes columns" if spec.affine else "changes the shape"
 
 
 def model_table(found: Mapping[str, "Finding"]) -> Html:

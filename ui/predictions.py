@@ -32,15 +32,10 @@ def typed_row(lab: Lab, result: Result) -> None:
                 row[source.name] = st.selectbox(label, source.levels, int(first), key=key)
             elif source.origin is not None:
                 day = (source.origin + pd.Timedelta(days=first)).date()
-                anytime = {
-                    "min_value": pd.Timestamp.min.date(),
-                    "max_value": pd.Timestamp.max.date(),
-                }
+                anytime = {"min_value": pd.Timestamp.min.date(), "max_value": pd.Timestamp.max.date()}
                 row[source.name] = pd.Timestamp(st.date_input(label, day, key=key, **anytime))
             else:
-                row[source.name] = st.number_input(
-                    label, value=float(first), format="%.12g", key=key
-                )
+                row[source.name] = st.number_input(label, value=float(first), format="%.12g", key=key)
     (predicted,) = result.predict(pd.DataFrame([row]))
     figure = number(predicted, 7, noise=result.problem.rounding)
     with answer:
@@ -49,9 +44,7 @@ def typed_row(lab: Lab, result: Result) -> None:
 
 def new_file(lab: Lab, result: Result) -> None:
     label = "Or upload new rows, with the same column names"
-    if (
-        file := st.file_uploader(label, key="new_rows", max_upload_size=limits.MEGABYTES.most)
-    ) is None:
+    if (file := st.file_uploader(label, key="new_rows", max_upload_size=limits.MEGABYTES.most)) is None:
         return
 
     def predict() -> tuple[pd.DataFrame, list[str]]:
@@ -62,7 +55,7 @@ def new_file(lab: Lab, result: Result) -> None:
     if gaps := int(frame.iloc[:, 0].isna().sum()):
         notes = [*notes, f"No prediction for {count(gaps, 'row')} with gaps."]
     show.html(markup.bullets(notes))
-    st.dataframe(frame.iloc[:1000, :100], hide_index=True, height=280, placeholder="")
+    show.rows(frame)
     st.download_button(
         "predictions.csv",
         lambda: sheets.to_csv(frame),

@@ -22,11 +22,12 @@ from ui.markup import Html, tag
 
 _PAGE = """\
 :root { color-scheme: light; }
-body { font: 15px/1.5 system-ui, sans-serif; color: #1B2430; max-width: 64rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 15px/1.5 system-ui, sans-serif; color: #1B2430; }
+body { max-width: 64rem; margin: 2rem auto; padding: 0 1rem; }
 body > * { margin-bottom: 1rem !important; }
 h2 { margin-top: 2.2rem; }"""
 # Nothing in the file may reach outside it, whatever the table holds.
-_POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 
 
 def export_files(
@@ -73,9 +74,7 @@ def _report(study: Study, result: Result, settings: Settings, source: str, notes
             _chart(fits.predicted(result, actual, fitted), "predicted"),
             _chart(fits.residuals(result, actual, fitted), "residuals"),
         ]
-    chosen = {
-        name: "auto" if v in (None, ()) else to_text(v) for name, v in settings.values(*FIT).items()
-    }
+    chosen = {name: "auto" if v in (None, ()) else to_text(v) for name, v in settings.values(*FIT).items()}
     parts += [
         tag("h2", "Settings"),
         tag("p", to_command(settings, source.rpartition("/")[2]), kind="equation"),

@@ -68,9 +68,7 @@ class Session:
         except InputError as error:
             self.attempt = Upload(name, content, options, error=error.with_traceback(None))
             return
-        same_kind = self.settings.data == UPLOAD and (
-            awaited or not _unknown(self.settings, columns)
-        )
+        same_kind = self.settings.data == UPLOAD and (awaited or not _unknown(self.settings, columns))
         self.upload, self.attempt, self.notices = Upload(name, content, options, table), None, []
         if not same_kind:
             self.switch(UPLOAD)
@@ -110,9 +108,7 @@ def _unknown(settings: Settings, columns: dict[str, Column]) -> dict[str, list[s
         "features": settings.features,
         "categories": settings.categories,
     }
-    unknown = {
-        name: missing for name, values in given.items() if (missing := list(filter(lacks, values)))
-    }
+    unknown = {name: missing for name, values in given.items() if (missing := list(filter(lacks, values)))}
     if settings.positive is not None:
         target = (
             guess_target(columns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import pandas as pd
 import streamlit as st
 
 from core.wording import count, quote
@@ -40,6 +41,15 @@ def warning(text: str) -> None:
     st.warning(markup.markdown(text))
 
 
+def rows(frame: pd.DataFrame) -> None:
+    """The start of a table. The default format would show 1e-19 as 0."""
+    part = frame.iloc[:200, :100]
+    digits = dict.fromkeys(part.select_dtypes("float"), st.column_config.NumberColumn(format="%.10g"))
+    st.dataframe(
+        part, hide_index=True, height=min(280, 40 + 35 * len(part)), placeholder="", column_config=digits
+    )
+
+
 def chart(figure: Figure, key: str) -> None:
     st.plotly_chart(figure, key=key, config=_CHART)
 
@@ -62,17 +72,14 @@ def preparation(lab: Lab) -> None:
     extras = {
         f"{study.design.rows_dropped:,} dropped": study.design.rows_dropped,
         f"{problem.holdout.rows if problem.holdout else 0:,} held out": problem.holdout,
-        f"outliers {'clipped' if settings.outliers == 'clip' else 'dropped'}": settings.outliers
-        != "keep",
+        f"outliers {'clipped' if settings.outliers == 'clip' else 'dropped'}": settings.outliers != "keep",
         f"degree {settings.degree}": settings.degree > 1,
         "no intercept": not problem.intercept,
         "classes as 0/1": study.design.target.level is not None,
     }
     summary = " · ".join(parts + [words for words, applies in extras.items() if applies])
     if study.notes:
-        with st.expander(
-            markup.markdown(f"{summary} · {count(len(study.notes), 'note')}"), type="compact"
-        ):
+        with st.expander(markup.markdown(f"{summary} · {count(len(study.notes), 'note')}"), type="compact"):
             html(markup.bullets(study.notes))
     else:
         note(summary)

@@ -16,15 +16,10 @@ def draw(visitor: Session, lab: Lab | None, page: str) -> None:
     with st.sidebar:
         titles = {name: dataset.title for name, dataset in DATASETS.items()}
         if visitor.upload or visitor.settings.data == UPLOAD:
-            titles[UPLOAD] = (
-                f"Yours: {short(visitor.upload.name)}" if visitor.upload else "Your file"
-            )
+            titles[UPLOAD] = f"Yours: {short(visitor.upload.name)}" if visitor.upload else "Your file"
         data = visitor.settings.data
         st.selectbox(
-            "Dataset",
-            list(titles),
-            format_func=titles.__getitem__,
-            **bound("data", data, visitor.switch),
+            "Dataset", list(titles), format_func=titles.__getitem__, **bound("data", data, visitor.switch)
         )
         about = st.empty()
         if lab and data in DATASETS:
@@ -50,30 +45,18 @@ def _target(visitor: Session, lab: Lab) -> None:
     def apply(name: str) -> None:
         features = [feature for feature in lab.settings.features if feature != name]
         visitor.change(
-            target=name,
-            features=features,
-            positive=None,
-            task=None,
-            columns=None,
-            watch=None,
-            axes=None,
+            target=name, features=features, positive=None, task=None, columns=None, watch=None, axes=None
         )
 
     st.selectbox(
-        "Target",
-        list(lab.columns),
-        help="The column to predict.",
-        **bound("target", target.name, apply),
+        "Target", list(lab.columns), help="The column to predict.", **bound("target", target.name, apply)
     )
     if is_class(target, lab.settings):
         levels = visitor.latest("classes", (target,), lambda: target.levels()[1])
         if 0 < len(levels) <= 100:
             tip = "The target holds classes. The regression pages fit 1 for this one and 0 for the rest."
             st.selectbox(
-                "Class to predict",
-                levels,
-                help=tip,
-                **bound("positive", lab.settings.positive or levels[-1]),
+                "Class to predict", levels, help=tip, **bound("positive", lab.settings.positive or levels[-1])
             )
 
 

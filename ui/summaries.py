@@ -38,9 +38,7 @@ def fit(result: Result, reader_notes: list[str]) -> str:
     head += [textwrap.fill(sentence, 100) for sentence in result.explanation]
     equation, weights = [], []
     if result.weights is not None:
-        equation = [
-            textwrap.fill(written(problem, result.weights, target), 100, subsequent_indent="    ")
-        ]
+        equation = [textwrap.fill(written(problem, result.weights, target), 100, subsequent_indent="    ")]
         weights = [["", "coefficient", "standard error"]]
         for j, (label, weight) in enumerate(zip(problem.labels, tidy(problem, result.weights))):
             error = None if result.errors is None else result.errors[j]

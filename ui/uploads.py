@@ -10,17 +10,7 @@ from ui import markup, show
 from ui.controls import bound
 from ui.session import Session
 
-_ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "utf-16-le",
-    "cp949",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "shift_jis",
-    "gb18030",
-)
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "cp949", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030")
 
 
 def uploader(visitor: Session, label: str, key: str) -> None:
@@ -29,9 +19,7 @@ def uploader(visitor: Session, label: str, key: str) -> None:
             visitor.receive(file.name, file.getvalue())
 
     tip = "CSV, TSV, text, xlsx, xls, ods or Parquet. It stays in your session, and is never saved."
-    st.file_uploader(
-        label, key=key, on_change=received, help=tip, max_upload_size=limits.MEGABYTES.most
-    )
+    st.file_uploader(label, key=key, on_change=received, help=tip, max_upload_size=limits.MEGABYTES.most)
 
 
 def paste_box(visitor: Session) -> None:
@@ -69,9 +57,7 @@ def report_failure(visitor: Session) -> None:
         else:
             show.error(f"Could not use {quote(attempt.name)}. {error} Nothing else has changed.")
         with st.container(horizontal=True):
-            for value, meaning in (
-                error.answers.items() if isinstance(error, AmbiguityError) else ()
-            ):
+            for value, meaning in error.answers.items() if isinstance(error, AmbiguityError) else ():
                 label = markup.markdown(f"Decimal {value}: {meaning}")
                 st.button(label, type="primary", on_click=visitor.reread, kwargs={"decimal": value})
             with st.popover("Read it another way"):
@@ -90,9 +76,7 @@ def reader_options(visitor: Session, place: str) -> None:
         if visitor.upload and visitor.upload.content is file.content
         else None
     )
-    chosen, sheets = (
-        (known.table.choices, known.table.sheets) if known and known.table else ({}, [])
-    )
+    chosen, sheets = (known.table.choices, known.table.sheets) if known and known.table else ({}, [])
 
     def override(name: str) -> dict[str, object]:
         shown = {"placeholder": f"auto: {chosen[name]}" if name in chosen else "auto", "width": 170}

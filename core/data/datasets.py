@@ -83,11 +83,7 @@ def build(settings: Settings) -> Table:
 
     dataset = DATASETS[settings.data]
     source = dataset.source
-    columns = (
-        source.adjusted(settings).generate(settings.seed)
-        if isinstance(source, Recipe)
-        else source()
-    )
+    columns = source.adjusted(settings).generate(settings.seed) if isinstance(source, Recipe) else source()
     return Table(pd.DataFrame(columns), [])
 
 

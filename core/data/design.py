@@ -57,9 +57,7 @@ def choose(table: dict[str, Column], settings: Settings) -> tuple[Column, list[C
     target = choose_target(table, settings)
     if named:
         if named == [target]:
-            raise InputError(
-                f"{quote(target.name)} cannot be both the target and the only feature."
-            )
+            raise InputError(f"{quote(target.name)} cannot be both the target and the only feature.")
         features = [column for column in dict.fromkeys(named) if column is not target]
         twice = [f"Left out {quote(target.name)}: it is the target."] if target in named else []
         return target, features, twice
@@ -70,9 +68,7 @@ def choose(table: dict[str, Column], settings: Settings) -> tuple[Column, list[C
         for kind in dict.fromkeys(column.kind for column in unusable)
     ]
     if len(unusable) == len(others):
-        raise InputError(
-            " ".join([f"There is no column to predict {quote(target.name)} from.", *notes])
-        )
+        raise InputError(" ".join([f"There is no column to predict {quote(target.name)} from.", *notes]))
     return target, [column for column in others if column.usable], notes
 
 
@@ -95,9 +91,7 @@ def build(table: dict[str, Column], settings: Settings, budget: Budget | None = 
     training, held = _split(used, settings)
     for source in sources:
         if len(source.levels) > 1:
-            notes.append(
-                f"{quote(source.name)} became 0/1 columns against {quote(source.levels[0])}."
-            )
+            notes.append(f"{quote(source.name)} became 0/1 columns against {quote(source.levels[0])}.")
         elif source.origin is not None:
             notes.append(f"{quote(source.name)} counts days since {source.origin:%Y-%m-%d}.")
     terms = terms_of(sources, settings.degree)
@@ -126,19 +120,13 @@ def _check_size(sources: list[Source], rows: int, degree: int, budget: Budget | 
     width = sum(widths)
     if width > limits.FEATURES.most:
         widest = sources[int(np.argmax(widths))]
-        blame = (
-            f" {quote(widest.name)} alone makes {max(widths):,}." if max(widths) > degree else ""
-        )
+        blame = f" {quote(widest.name)} alone makes {max(widths):,}." if max(widths) > degree else ""
         limits.FEATURES.check(
-            width,
-            f"This model, with {width:,} features,",
-            f"Choose fewer, or a lower degree.{blame}",
+            width, f"This model, with {width:,} features,", f"Choose fewer, or a lower degree.{blame}"
         )
     if budget:
         powers = rows * (degree - 1) * len(sources)
-        budget(
-            rows * width * (10 + width / 12) + 100 * powers, "Use fewer features or a lower degree."
-        )
+        budget(rows * width * (10 + width / 12) + 100 * powers, "Use fewer features or a lower degree.")
 
 
 def _target_term(column: Column, rows: Rows, settings: Settings, notes: list[str]) -> Term:
@@ -152,12 +140,9 @@ def _target_term(column: Column, rows: Rows, settings: Settings, notes: list[str
         )
     positive = levels[-1] if settings.positive is None else settings.positive
     if positive not in levels:
-        raise InputError(
-            f"{quote(column.name)} has no class {quote(positive)}, only {names(levels)}."
-        )
+        raise InputError(f"{quote(column.name)} has no class {quote(positive)}, only {names(levels)}.")
     notes.append(
-        f"{quote(column.name)} holds classes, so the fit predicts 1 for {quote(positive)} and 0 "
-        "for the rest."
+        f"{quote(column.name)} holds classes, so the fit predicts 1 for {quote(positive)} and 0 for the rest."
     )
     return Term(f"{column.name}={positive}", Source(column.name, levels), level=positive)
 
@@ -206,8 +191,5 @@ def treat_outliers(design: Design, treatment: str) -> Design:
         raise InputError("Dropping the outliers would leave fewer than 2 rows. Keep or clip them.")
     note = f"Dropped {count(dropped, 'row')} with outliers: {join(found) or 'none found'}."
     return replace(
-        design,
-        training=places[~far],
-        rows_dropped=design.rows_dropped + dropped,
-        notes=[*design.notes, note],
+        design, training=places[~far], rows_dropped=design.rows_dropped + dropped, notes=[*design.notes, note]
     )

@@ -26,11 +26,7 @@ def _uniform(z: Array) -> Array:
 
 
 # Each turns standard normal draws into a column of size 1.
-SHAPES: dict[str, Callable[[Array], Array]] = {
-    "uniform": _uniform,
-    "normal": np.asarray,
-    "skewed": np.exp,
-}
+SHAPES: dict[str, Callable[[Array], Array]] = {"uniform": _uniform, "normal": np.asarray, "skewed": np.exp}
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ class Term:
         if self.power == 1:
             return values
         with np.errstate(over="ignore"):
-            return values**self.power
+            return np.asarray(values**self.power)
 
 
 def source_of(column: Column, rows: Rows, as_category: bool) -> Source:

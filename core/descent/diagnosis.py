@@ -1,6 +1,7 @@
 """Why descent is slow on these columns, and what would cure it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,8 +27,15 @@ class Cure:
 @dataclass(frozen=True)
 class Diagnosis:
     cause: str | None  # "scale", "offset", "correlation", or None if the columns are fine
-    sentence: str
+    detail: str
     cures: tuple[Cure, ...] = ()
+
+    def told(self, lead: str) -> str:
+        return f"{lead} {self.cause}: {self.detail}" if self.cause else self.detail
+
+    @property
+    def sentence(self) -> str:
+        return self.told("The cause is")
 
 
 _STANDARDISE = Cure("Standardise the columns", {"scaler": "standard", "learning_rate": None})
@@ -70,7 +78,7 @@ def _offset(scaled: Scaled, mean: Array, std: Array) -> Diagnosis:
     j = int(np.argmin(std / np.hypot(mean, std)))
     twin = "the intercept" if scaled.problem.intercept else "any other column far from zero"
     sentence = (
-        f"The cause is offset: {quote(scaled.problem.names[j])} lies around {about(mean[j])} and "
+        f"{quote(scaled.problem.names[j])} lies around {about(mean[j])} and "
         f"varies by only {about(std[j])}, so descent can barely tell its weight from {twin}."
     )
     return Diagnosis("offset", sentence, (_STANDARDISE if scaled.problem.intercept else _WHITEN,))
@@ -79,14 +87,12 @@ def _offset(scaled: Scaled, mean: Array, std: Array) -> Diagnosis:
 def _scale(scaled: Scaled, sizes: Array) -> Diagnosis:
     labels = [quote(name) for name in scaled.problem.names]
     wide, narrow = int(sizes.argmax()), int(sizes.argmin())
-    if scaled.problem.intercept and sizes[wide] / sizes[narrow] < max(
-        sizes[narrow], 1 / sizes[wide]
-    ):
+    if scaled.problem.intercept and sizes[wide] / sizes[narrow] < max(sizes[narrow], 1 / sizes[wide]):
         # The columns are more alike than any of them is like the intercept's column of ones.
         sizes, labels = np.append(sizes, 1.0), [*labels, "the intercept's column of ones"]
         wide, narrow = int(sizes.argmax()), int(sizes.argmin())
     sentence = (
-        f"The cause is scale: {labels[wide]} is {about(sizes[wide] / sizes[narrow])} times as wide "
+        f"{labels[wide]} is {about(sizes[wide] / sizes[narrow])} times as wide "
         f"as {labels[narrow]}. Each weight's step grows with its column's size, so a rate that is "
         "safe for the wide one barely moves the narrow one."
     )
@@ -101,7 +107,7 @@ def _correlation(labels: list[str], standardised: Array, condition: float) -> Di
     other = int(np.abs(alike).argmax())
     digits = 2 + max(0, -math.floor(math.log10(max(1 - abs(alike[other]), 1e-12))) - 1)
     sentence = (
-        f"The cause is correlation: {quote(labels[j])} is close to a mix of the other columns, "
+        f"{quote(labels[j])} is close to a mix of the other columns, "
         f"chiefly {quote(labels[other])} (r = {number(alike[other], digits)}). That leaves a "
         f"condition number of {about(condition)}, and no per-column scaler will help; whitening "
         "or momentum will."
@@ -132,6 +138,20 @@ def describe(run: Run) -> str:
     )
 
 
+def explain(run: Run, diagnosis: Callable[[], Diagnosis]) -> list[str]:
+    """The outcome and, if the columns are to blame for it, how."""
+    if run.outcome == Outcome.CONVERGED or not (found := diagnosis()).cause:
+        return [describe(run)]
+    if _rate_is_to_blame(run, found):
+        return [describe(run), found.told("At a better rate it would still be slowed by")]
+    return [describe(run), found.sentence]
+
+
+def _rate_is_to_blame(run: Run, diagnosis: Diagnosis) -> bool:
+    """Correlation slows a run, but does not make it diverge or bounce."""
+    return run.outcome in (Outcome.DIVERGED, Outcome.HOVERING) and diagnosis.cause in (None, "correlation")
+
+
 def _weight(scaled: Scaled, index: int) -> str:
     if scaled.problem.intercept and index == 0:
         return "the intercept"
@@ -144,10 +164,17 @@ def cures(run: Run, diagnosis: Diagnosis, rate_was_chosen: bool) -> list[Cure]:
         return []
     course = run.course
     found = [c for c in diagnosis.cures if c is not _MOMENTUM or course.solver == "gd"]
-    if rate_was_chosen:
-        found.append(Cure("Use a safe rate", {"learning_rate": None}))
-    elif run.outcome == Outcome.HOVERING:
-        found.append(Cure("Lower the rate", {"learning_rate": float(f"{run.rate / 10:.1g}")}))
+    place = 0 if _rate_is_to_blame(run, diagnosis) else len(found)
+    if run.outcome == Outcome.HOVERING:
+        found.insert(place, Cure("Lower the rate", {"learning_rate": float(f"{run.rate / 10:.1g}")}))
+    elif rate_was_chosen:
+        found.insert(
+            place,
+            Cure(
+                "Use a safe rate" if run.outcome == Outcome.DIVERGED else "Use a good rate",
+                {"learning_rate": None},
+            ),
+        )
     if run.outcome == Outcome.UNFINISHED:
         epochs = int(float(f"{1.1 * (run.epochs_needed or 9 * course.epochs) + 1:.2g}"))
         if epochs <= limits.EPOCHS.most:

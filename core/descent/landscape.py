@@ -46,13 +46,15 @@ class Slice:
         if 1 / _MOST_ASPECT <= aspect <= _MOST_ASPECT:
             return 1.0
         power = math.floor(abs(math.log10(aspect)) - math.log10(_MOST_ASPECT / 10))
-        return 10.0 ** math.copysign(power, aspect - 1)
+        return math.pow(10, math.copysign(power, aspect - 1))
 
     @property
     def window(self) -> Array:
         """Half the picture's width and height, in each weight's units: a square on the screen."""
         per_unit = np.array([1.0, self.stretch])
-        return np.asarray(_MARGIN * (self.reach * per_unit).max() / per_unit)
+        whole, journey = (self.reach * per_unit).max(), np.abs(self.centre * per_unit).max()
+        # A long valley is cropped, or the way from the start to the optimum would be a speck.
+        return np.asarray(min(_MARGIN * whole, 1.6 * journey or math.inf) / per_unit)
 
     def contour(self, share: float) -> Array:
         """The ellipse at this share of the starting radius: shape (points, 2)."""
@@ -79,9 +81,10 @@ class Slice:
 def slice_of(scaled: Scaled, pair: list[int]) -> Slice:
     r = triangle(scaled.a[:, pair]) * scaled.target_spread / math.sqrt(scaled.problem.rows)
     centre = scaled.optimum[pair]
-    start = float(np.linalg.norm(r @ centre))
-    spread = math.sqrt(scaled.problem.variance)
-    return Slice(pair, centre, r, scaled.problem.mse, start if start > 1e-9 * spread else spread)
+    start, spread = float(np.linalg.norm(r @ centre)), math.sqrt(scaled.problem.variance)
+    if start < 1e-9 * spread:  # both weights start at their optimum
+        centre, start = np.zeros(2), spread
+    return Slice(pair, centre, r, scaled.problem.mse, start)
 
 
 def telling_pair(scaled: Scaled) -> list[int]:
@@ -99,10 +102,7 @@ def sweep_work(course: Course) -> int:
 
 def sweep(course: Course) -> tuple[Array, Array]:
     """Rates around the run's limit, and the final MSE at each: inf where it overflows."""
-    if course.limit is not None:
-        rates = course.limit * _SWEEP
-    else:
-        rates = auto_rate(course) * _ADAPTIVE_SWEEP
+    rates = course.limit * _SWEEP if course.limit else auto_rate(course) * _ADAPTIVE_SWEEP
     traces = (course.run(rate) for rate in rates)
     excess = np.array([math.inf if trace.overflowed else trace.excess[-1] for trace in traces])
     return rates, excess + course.scaled.problem.mse

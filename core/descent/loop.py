@@ -13,9 +13,7 @@ _LOOK_AHEAD = 12  # rows; shuffled rows of a large table are far apart in memory
 
 
 @compiled(reorder=True, inline=True)
-def _step(
-    rule: int, rate: float, beta: float, w: Array, g: Array, m: Array, v: Array, decay: Array
-) -> None:
+def _step(rule: int, rate: float, beta: float, w: Array, g: Array, m: Array, v: Array, decay: Array) -> None:
     """Move the weights w against the gradient g. m and v are its running first and second moments."""
     if rule == Rule.GD:
         for j in range(len(w)):
@@ -104,7 +102,7 @@ def train(
             seed = shuffle(order, seed)
         filled = 0
         for position in range(count):
-            ahead = rows.ctypes.data + order[min(position + _LOOK_AHEAD, count - 1)] * stride  # type: ignore[operator]
+            ahead = rows.ctypes.data + order[min(position + _LOOK_AHEAD, count - 1)] * stride
             for offset in range(0, min(stride + 63, 256), 64):
                 prefetch(ahead + offset)
             i = order[position]

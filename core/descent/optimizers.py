@@ -32,9 +32,7 @@ class Optimizer:
 OPTIMIZERS = {
     "gd": Optimizer("Gradient descent", Rule.GD, "solid", lambda _: 2.0),
     "momentum": Optimizer("Momentum", Rule.MOMENTUM, "8px,4px", lambda b: 2 * (1 + b), True),
-    "nesterov": Optimizer(
-        "Nesterov", Rule.NESTEROV, "2px,3px", lambda b: 2 * (1 + b) / (1 + 2 * b), True
-    ),
+    "nesterov": Optimizer("Nesterov", Rule.NESTEROV, "2px,3px", lambda b: 2 * (1 + b) / (1 + 2 * b), True),
     "adagrad": Optimizer("Adagrad", Rule.ADAGRAD, "8px,3px,2px,3px"),
     "rmsprop": Optimizer("RMSprop", Rule.RMSPROP, "16px,5px"),
     "adam": Optimizer("Adam", Rule.ADAM, "12px,3px,2px,3px,2px,3px"),

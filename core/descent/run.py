@@ -96,10 +96,4 @@ def _by_last_tenth(course: Course, trace: Trace) -> Outcome:
         return _by_time(distance / pace * max(1.0, math.log(course.misses(centre).max())), course)
     # No progress: either it has hardly left the start, or it sits on a floor near the optimum.
     near = distance < 0.1 * float(np.linalg.norm(errors[0])) and course.limit is None
-    return (
-        Outcome.HOVERING
-        if near
-        else Outcome.STALLED
-        if pace > -wobble / span
-        else Outcome.UNFINISHED
-    )
+    return Outcome.HOVERING if near else Outcome.STALLED if pace > -wobble / span else Outcome.UNFINISHED

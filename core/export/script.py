@@ -51,10 +51,7 @@ class _Script:
         return self.call("preprocessing.FunctionTransformer", name, kw_args=keywords)
 
     def step(self, name: str, code: str, comment: str = "") -> None:
-        self.steps += [
-            *(f"# {line}" for line in textwrap.wrap(comment, 90)),
-            f'("{name}", {code}),',
-        ]
+        self.steps += [*(f"# {line}" for line in textwrap.wrap(comment, 90)), f'("{name}", {code}),']
 
 
 def _list(items: list[str], indent: int) -> str:
@@ -80,7 +77,7 @@ def _prepare(script: _Script, result: Result) -> None:
         (_encoder(script, source, [t for t in result.view.terms if t.source == source]), source)
         for source in sources(result)
     ]
-    parts = []
+    parts: list[str] = []
     for encoder, group in groupby(encoders, key=lambda pair: pair[0]):
         columns = [repr(guard(source.name)) for _, source in group]
         for chosen in [columns] if encoder == '"passthrough"' else [[c] for c in columns]:
@@ -106,10 +103,7 @@ def _library_scaler(result: Result) -> tuple[str, dict[str, Any]] | None:
         return None
     name, options = known[result.scaler]
     scaling, x = result.view.scaling, stack(result.problem.features.columns)
-    ours, theirs = (
-        (x - scaling.centre) / scaling.spread,
-        load(f"sklearn.preprocessing.{name}")(**options),
-    )
+    ours, theirs = ((x - scaling.centre) / scaling.spread, load(f"sklearn.preprocessing.{name}")(**options))
     error = np.abs(theirs.fit_transform(x) - ours).max(axis=0)
     return (name, options) if (error <= 1e-10 * np.abs(ours).max(axis=0)).all() else None
 
@@ -119,9 +113,7 @@ def _scale(script: _Script, result: Result) -> None:
     if library := _library_scaler(result):
         script.step("scale", script.call(f"preprocessing.{library[0]}", **library[1]))
     elif scaling.centre.any() or (scaling.spread != 1).any():
-        fixed = script.function(
-            _RESCALE, centre=scaling.centre.tolist(), spread=scaling.spread.tolist()
-        )
+        fixed = script.function(_RESCALE, centre=scaling.centre.tolist(), spread=scaling.spread.tolist())
         why = "scikit-learn has no scaler that is right here, so these figures come from data.csv."
         script.step("scale", fixed, why)
     if scaling.mix is not None:
@@ -157,9 +149,7 @@ def _solve(script: _Script, result: Result, penalty: float) -> None:
 
 
 def _summary(result: Result) -> str:
-    text = (
-        f"A linear model on {SCALERS[result.scaler].title.lower()} columns, exported from ScaleLab."
-    )
+    text = f"A linear model on {SCALERS[result.scaler].title.lower()} columns, exported from ScaleLab."
     if result.run:
         text += (
             f"\n\nThe fit used {result.solver}, with the outcome {result.outcome}. This script holds the"
@@ -178,16 +168,8 @@ def _summary(result: Result) -> str:
 def _data(result: Result) -> list[str]:
     target = result.view.design.target
     labelled = [s for s in (*sources(result), target.source) if s.levels]
-    options = (
-        ", dtype={" + ", ".join(f"{guard(s.name)!r}: str" for s in labelled) + "}"
-        if labelled
-        else ""
-    )
-    y = (
-        "data[TARGET]"
-        if target.level is None
-        else f"(data[TARGET] == {guard(target.level)!r}).astype(float)"
-    )
+    options = ", dtype={" + ", ".join(f"{guard(s.name)!r}: str" for s in labelled) + "}" if labelled else ""
+    y = "data[TARGET]" if target.level is None else f"(data[TARGET] == {guard(target.level)!r}).astype(float)"
     lines = [
         f"FEATURES = {_list([repr(guard(source.name)) for source in sources(result)], 0)}",
         f"TARGET = {guard(target.source.name)!r}",

@@ -65,12 +65,8 @@ def cleaned(result: Result) -> pd.DataFrame:
 def scaled(result: Result) -> pd.DataFrame:
     view, target = result.view, result.view.design.target.source
     x = stack([term.compute(view.design.values[term.source]) for term in view.terms])
-    columns: dict[str, object] = dict(
-        zip((term.name for term in view.terms), view.scaling.transform(x).T)
-    )
-    return _marked(
-        result, columns | {fresh_name(target.name, list(columns)): _as_written(result, target)}
-    )
+    columns: dict[str, object] = dict(zip((term.name for term in view.terms), view.scaling.transform(x).T))
+    return _marked(result, columns | {fresh_name(target.name, list(columns)): _as_written(result, target)})
 
 
 def with_predictions(result: Result, frame: pd.DataFrame) -> pd.DataFrame:

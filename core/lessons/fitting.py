@@ -31,9 +31,7 @@ def same_mse(study: Study, settings: Settings, solver: str) -> Evidence:
         scaled = ", ".join(
             number(w, noise=1e-12 * np.abs(r.theta).max()) for w in r.theta[problem.intercept :][:6]
         )
-        original = (
-            "–" if r.weights is None else written(problem, r.weights, r.view.design.target.name)
-        )
+        original = "–" if r.weights is None else written(problem, r.weights, r.view.design.target.name)
         table.append([SCALERS[r.scaler].title, problem.show_mse(r.mse, 7), scaled, original])
     if same:
         sentence = (
@@ -69,24 +67,15 @@ def descent_fails(study: Study, settings: Settings, rate: str) -> Evidence:
 def _learners(rate: float) -> dict[str, Any]:
 
     plain = {"penalty": None, "eta0": rate, "max_iter": 300, "tol": None, "random_state": 0}
-    network = {
-        "hidden_layer_sizes": (8,),
-        "learning_rate_init": rate,
-        "max_iter": 150,
-        "random_state": 0,
-    }
+    network = {"hidden_layer_sizes": (8,), "learning_rate_init": rate, "max_iter": 150, "random_state": 0}
     return {
         "MSE": load("sklearn.linear_model.SGDRegressor")(**plain),
-        "MAE": load("sklearn.linear_model.SGDRegressor")(
-            loss="epsilon_insensitive", epsilon=0.0, **plain
-        ),
+        "MAE": load("sklearn.linear_model.SGDRegressor")(loss="epsilon_insensitive", epsilon=0.0, **plain),
         "Huber": load("sklearn.linear_model.SGDRegressor")(loss="huber", epsilon=1.0, **plain),
         "Logistic": load("sklearn.linear_model.SGDClassifier")(
             loss="log_loss", learning_rate="constant", **plain
         ),
-        "Network": load("sklearn.neural_network.MLPRegressor")(
-            solver="sgd", n_iter_no_change=150, **network
-        ),
+        "Network": load("sklearn.neural_network.MLPRegressor")(solver="sgd", n_iter_no_change=150, **network),
     }
 
 
@@ -139,17 +128,14 @@ def intercept_did_it(study: Study, _settings: Settings, scaler: str) -> Evidence
     series = {name: [mse(z, False), mse(z, True)] for name, z in (("none", x), (scaler, shifted))}
     (bare, raw), (trap, scaled) = series.values()
     table = [["Columns", "MSE without an intercept", "MSE with one"]] + [
-        [SCALERS[name].title, *(number(value, 7) for value in values)]
-        for name, values in series.items()
+        [SCALERS[name].title, *(number(value, 7) for value in values)] for name, values in series.items()
     ]
     sentence = (
         f"Raw columns without an intercept give {number(bare)} for {quote(study.design.target.name)}, and "
         f"scaled ones with an intercept {number(scaled)}. But raw ones with an intercept give "
         f"{number(raw)} too. Shifting the columns and fitting no intercept is a trap: {number(trap)}."
     )
-    bars = Bars(
-        "MSE", ["Without an intercept", "With an intercept"], series, log=min(raw, scaled, bare) > 0
-    )
+    bars = Bars("MSE", ["Without an intercept", "With an intercept"], series, log=min(raw, scaled, bare) > 0)
     return Evidence(verdict(scaled < raw * (1 - 1e-6)), sentence, table, bars)
 
 
@@ -174,11 +160,7 @@ def distances_need_it(study: Study, settings: Settings, scaler: str) -> Evidence
         "covariance or splits."
     )
     table = [["Model", "Raw", SCALERS[scaler].title, "Verdict"]] + [
-        [
-            MODELS[n].title,
-            *(number(found[n].scores[s], 3) for s in ("none", scaler)),
-            found[n].advice,
-        ]
+        [MODELS[n].title, *(number(found[n].scores[s], 3) for s in ("none", scaler)), found[n].advice]
         for n in order
     ]
     series = {s: [max(found[n].scores[s], 0.0) for n in order] for s in ("none", scaler)}

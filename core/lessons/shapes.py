@@ -56,12 +56,8 @@ def outliers_stay(study: Study, _settings: Settings, sigmas: str) -> Evidence:
         f"times under min-max, {number(squeeze['standard'], 3)} under z-scores and "
         f"{number(squeeze['robust'], 3)} under robust."
     )
-    bars = Bars(
-        "Times narrower than without the outlier", [""], {s: [v] for s, v in squeeze.items()}
-    )
-    return Evidence(
-        verdict(*(share > raw * 1.01 for share in kept.values())), sentence, table, bars
-    )
+    bars = Bars("Times narrower than without the outlier", [""], {s: [v] for s, v in squeeze.items()})
+    return Evidence(verdict(*(share > raw * 1.01 for share in kept.values())), sentence, table, bars)
 
 
 def z_scores_are_bounded(study: Study, _settings: Settings, k: str) -> Evidence:

@@ -52,9 +52,7 @@ class Factor:
     @cached_property
     def quartiles(self) -> Array:
         """Shape (3, p). Unlike the other statistics, these need the rows."""
-        return np.array(
-            [np.percentile(np.asarray(c, np.float64), [25, 50, 75]) for c in self.columns]
-        ).T
+        return np.array([np.percentile(np.asarray(c, np.float64), [25, 50, 75]) for c in self.columns]).T
 
     def shifted(self, centre: Array | float) -> Array:
         """R of [1, X − centre]: a shift changes only the first row."""
@@ -70,9 +68,7 @@ class Factor:
         """The factor of some of the columns, without another pass over the rows."""
         at = list(kept)
         r = triangle(self.r[:, [0, *(j + 1 for j in at)]])
-        return Factor(
-            [self.columns[j] for j in at], self.low[at], self.high[at], self.anchor[at], r
-        )
+        return Factor([self.columns[j] for j in at], self.low[at], self.high[at], self.anchor[at], r)
 
     def independent(self, candidates: Sequence[int], intercept: bool) -> list[int]:
         """The candidates that are not combinations of earlier ones, up to rounding.

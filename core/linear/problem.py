@@ -9,13 +9,13 @@ import numpy as np
 from scipy.linalg import lapack
 
 from .. import limits
-from ..arrays import EPS, Array, Columns
+from ..arrays import EPS, Array, Columns, Mask
 from ..errors import InputError
 from ..wording import count, names, number, quote
 from .factor import Factor, factorize, invert
 from .refinement import residual_products
 
-INTERCEPT = "intercept"
+INTERCEPT = "(intercept)"
 MOST_DIGITS = 15.0
 
 
@@ -84,7 +84,7 @@ class Problem:
 
     def show_mse(self, mse: float | None, digits: int = 4) -> str:
         """An MSE for reading: 0 if it is only rounding noise."""
-        return number(mse, digits, noise=self.rounding**2)
+        return number(mse, digits, noise=(10 * self.rounding) ** 2)
 
     @cached_property
     def weight_noise(self) -> Array:
@@ -92,8 +92,8 @@ class Problem:
         return self.leverage * (self.rounding * math.sqrt(self.rows))
 
     @cached_property
-    def is_zero(self) -> Array:
-        zero: Array = np.abs(self.weights) <= self.weight_noise
+    def is_zero(self) -> Mask:
+        zero: Mask = np.abs(self.weights) <= self.weight_noise
         return zero
 
     @cached_property

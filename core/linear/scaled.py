@@ -71,7 +71,7 @@ class Scaled:
         # Any orthogonal matrix whose first column is constant turns R's first column into ones.
         rotation = np.linalg.qr(np.ones((len(r), 1)), mode="complete")[0]
         rotation *= np.sign(rotation[0, 0] * self.problem.factor.r[0, 0])
-        return rotation @ r * math.sqrt(len(r) / self.problem.rows)
+        return np.asarray(rotation @ r * math.sqrt(len(r) / self.problem.rows))
 
     def column(self, j: int) -> Array:
         """One scaled feature, in all the rows."""
@@ -102,9 +102,9 @@ class Scaled:
     def optimum(self) -> Array:
         """The reference answer in scaled weights."""
         problem, scaling = self.problem, self.scaling
-        theta = problem.slopes * scaling.spread
+        theta: Array = problem.slopes * scaling.spread
         if scaling.mix is not None:
-            theta = np.linalg.solve(scaling.mix, theta)
+            theta = np.asarray(np.linalg.solve(scaling.mix, theta), np.float64)
         if problem.intercept:
             moved = self._centres - problem.factor.anchor
             level = problem.level - moved[-1] + problem.slopes @ moved[:-1]
@@ -148,7 +148,7 @@ class Scaled:
 
 def condition_number(a: Array) -> float:
     """λmax/λmin of AᵀA. An SVD would round λmin to 0 at extreme scales; the inverse keeps it."""
-    ratio = _norm(a) * _norm(np.linalg.inv(a))
+    ratio = _norm(a) * _norm(np.asarray(np.linalg.inv(a), np.float64))
     return ratio * ratio
 
 

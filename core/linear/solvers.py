@@ -58,7 +58,7 @@ def _ridge(a: Array, b: Array, penalty: float, _rows: int) -> Array:
     extra = np.eye(len(b), len(b) + 1) * np.sqrt(penalty)
     # Householder QR is accurate for rows of very different sizes if the large ones come first.
     rows = np.vstack((np.column_stack((a, b)), extra))
-    r = np.linalg.qr(rows[np.argsort(-np.abs(rows[:, :-1]).max(axis=1))], mode="r")
+    r = np.asarray(np.linalg.qr(rows[np.argsort(-np.abs(rows[:, :-1]).max(axis=1))], mode="r"))
     return np.asarray(np.linalg.solve(r[:-1, :-1], r[:-1, -1]))
 
 
@@ -90,7 +90,7 @@ class Solver:
 
 
 DIRECT_SOLVERS = {
-    "qr": Solver("QR, refined", lambda scaled, _: scaled.optimum),
+    "qr": Solver("Refined QR", lambda scaled, _: scaled.optimum),
     "svd": Solver("SVD", _svd),
     "normal": Solver("Normal equation", _normal),
     "sklearn": Solver("scikit-learn", _sklearn),

@@ -37,11 +37,7 @@ class Model:
         maker = self.classifier if classes else self.regressor
         assert maker is not None
         model = maker()
-        wanted = {
-            "random_state": seed,
-            "n_clusters": classes,
-            "pca__n_components": min(2, features),
-        }
+        wanted = {"random_state": seed, "n_clusters": classes, "pca__n_components": min(2, features)}
         model.set_params(**{k: v for k, v in wanted.items() if k in model.get_params()})
         if self.scaled_target and not classes:
             scaler = _sklearn("preprocessing.StandardScaler")()

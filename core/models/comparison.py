@@ -69,11 +69,11 @@ class Comparison:
         verdicts = [finding.verdict for finding in self.models.values()]
         helped, hurt = verdicts.count(Verdict.SCALE), verdicts.count(Verdict.LEAVE_RAW)
         if len(verdicts) == 1:
-            return (
-                f"Scaling {'matters' if helped + hurt else 'makes no difference'} for this model."
-            )
+            return f"Scaling {'matters' if helped + hurt else 'makes no difference'} for this model."
         harm = f": it helps {helped} and hurts {hurt}" if hurt else ""
-        return f"Scaling matters for {helped + hurt or 'none'} of these {count(len(verdicts), 'model')}{harm}."
+        return (
+            f"Scaling matters for {helped + hurt or 'none'} of these {count(len(verdicts), 'model')}{harm}."
+        )
 
     @property
     def method(self) -> str:
@@ -119,17 +119,11 @@ def findings(
 
 def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int) -> Finding:
     model, classes = MODELS[name], len(sample.classes) or None
-    reused = [
-        s
-        for s in scaled
-        if model.reused and SCALERS[s].keeps_shape and s not in ("none", "standard")
-    ]
+    reused = [s for s in scaled if model.reused and SCALERS[s].keeps_shape and s not in ("none", "standard")]
     fitted = [scaler for scaler in scaled if scaler not in reused]
     # max_nbytes=None keeps the rows off the disk.
     outcomes = Parallel(max_nbytes=None)(
-        delayed(score_fold)(name, fold, classes, seed)
-        for scaler in fitted
-        for fold in scaled[scaler]
+        delayed(score_fold)(name, fold, classes, seed) for scaler in fitted for fold in scaled[scaler]
     )
     table = np.array(outcomes).reshape(len(fitted), -1, 2)
     found = {s: Cell(rows[:, 0], 1 - rows[:, 1].mean()) for s, rows in zip(fitted, table)}
@@ -139,11 +133,7 @@ def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int
     notes = [
         f"It {trouble} with {join(failed)}."
         for status, trouble in _TROUBLE.items()
-        if (
-            failed := [
-                "raw columns" if s == "none" else s for s in cells if cells[s].status == status
-            ]
-        )
+        if (failed := ["raw columns" if s == "none" else s for s in cells if cells[s].status == status])
     ]
     if alike and verdict == Verdict.NO_DIFFERENCE:
         notes.append("The columns are already alike, so any gap here is the luck of this sample.")
@@ -153,9 +143,7 @@ def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int
             f"{names(blurred)}: too tiny, or too far from zero."
         )
     if reshape:
-        notes.append(
-            f"Reshaping with {reshape} does better still; that is more than a change of units."
-        )
+        notes.append(f"Reshaping with {reshape} does better still; that is more than a change of units.")
     metric = "adjusted Rand index" if model.score else "accuracy" if classes else "R²"
     return Finding(metric, cells, verdict, scaler, reshape, notes)
 
@@ -179,10 +167,6 @@ def compare(frame: pd.DataFrame, target: str | None = None, **options: Any) -> C
     suitable = suitable_models(sample)
     if unsuited := [name for name in settings.models if name not in suitable]:
         kind = "classes" if sample.classes else "amounts"
-        raise InputError(
-            f"{names(unsuited)} cannot predict {kind}. Choose from {', '.join(suitable)}."
-        )
+        raise InputError(f"{names(unsuited)} cannot predict {kind}. Choose from {', '.join(suitable)}.")
     models = [name for name in suitable if name in (settings.models or suitable)]
-    return Comparison(
-        sample, dict(findings(sample, models, chosen_scalers(settings), settings.seed))
-    )
+    return Comparison(sample, dict(findings(sample, models, chosen_scalers(settings), settings.seed)))

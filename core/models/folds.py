@@ -74,13 +74,12 @@ def draw(table: dict[str, Column], settings: Settings, budget: Budget | None = N
         budget(size * max(60_000 * (len(design.terms) + 10), 1000 * size), "Use a smaller sample.")
     rows = _rows(design, labelled, most, settings.seed, notes)
     if len(rows) < _FEWEST_ROWS:
-        raise InputError(
-            f"Comparing models takes at least {_FEWEST_ROWS} rows, and there are {len(rows)}."
-        )
+        raise InputError(f"Comparing models takes at least {_FEWEST_ROWS} rows, and there are {len(rows)}.")
     design = replace(design, values={s: v[rows] for s, v in design.values.items()}, notes=[])
     x = stack(design.columns(slice(None)))
     check_magnitudes([*design.labels, design.target.name], np.abs(x).max(axis=0))
-    y, classes = x[:, -1], []
+    y: NDArray[Any] = x[:, -1]
+    classes = []
     if labelled:
         codes, y = np.unique(design.values[target], return_inverse=True)
         classes = [target.levels[code] for code in codes]
@@ -112,16 +111,13 @@ def _rows(design: Design, labelled: bool, most: int, seed: int, notes: list[str]
         members = {level: np.flatnonzero(codes == c) for c, level in enumerate(target.levels)}
         groups = [rows for rows in members.values() if len(rows) >= FOLDS]
         if len(groups) < 2:
-            raise InputError(
-                f"{quote(target.name)} needs at least two classes with {FOLDS} rows each."
-            )
+            raise InputError(f"{quote(target.name)} needs at least two classes with {FOLDS} rows each.")
         if rare := [level for level, rows in members.items() if len(rows) < FOLDS]:
             notes.append(f"Left out the classes with under {FOLDS} rows: {names(rare)}.")
     total = sum(map(len, groups))
     if total > most:
         groups = [
-            random.choice(rows, max(FOLDS, round(len(rows) * most / total)), replace=False)
-            for rows in groups
+            random.choice(rows, max(FOLDS, round(len(rows) * most / total)), replace=False) for rows in groups
         ]
         notes.append(f"Sampled to {count(sum(map(len, groups)), 'row')} of {total:,}.")
     return np.sort(np.concatenate(groups))

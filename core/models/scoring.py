@@ -22,9 +22,7 @@ def score_fold(name: str, fold: Fold, classes: int | None, seed: int) -> tuple[f
     ):
         try:
             model.fit(fold.x_train, fold.y_train)
-            scorer = (
-                load("sklearn.metrics.get_scorer")(spec.score) if spec.score else type(model).score
-            )
+            scorer = load("sklearn.metrics.get_scorer")(spec.score) if spec.score else type(model).score
             return float(scorer(model, fold.x_test, fold.y_test)), _finished(model)
         except (ValueError, ArithmeticError, IndexError):
             return math.nan, False

@@ -53,7 +53,13 @@ class Cell:
 
     @property
     def shown(self) -> str:
-        return "blew up" if self.status == Status.BLEW_UP else number(round(self.score, 3), 3)
+        return (
+            "blew up"
+            if self.status == Status.BLEW_UP
+            else f"{self.score:.3f}"
+            if self.score > -10
+            else number(self.score, 2)
+        )
 
     def gain_over(self, other: "Cell") -> float:
         return float((self.bounded - other.bounded).mean())

@@ -45,9 +45,7 @@ def read_parquet(data: bytes) -> pd.DataFrame:
         limits.check_shape(meta.num_rows, meta.num_columns)
         _check_unpacked(sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups)))
         # Text stays a dictionary, because a long label repeated in every row could fill memory.
-        text = [
-            field.name for field in meta.schema.to_arrow_schema() if "string" in str(field.type)
-        ]
+        text = [field.name for field in meta.schema.to_arrow_schema() if "string" in str(field.type)]
         table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read()
         flat = [field for field in table.schema if not pa.types.is_nested(field.type)]
         plain = [f.with_type(pa.float64()) if pa.types.is_decimal(f.type) else f for f in flat]
@@ -65,9 +63,7 @@ def read_workbook(data: bytes, sheet: str | None) -> tuple[bytes, str, list[str]
             _check_archive(zipfile.ZipFile(io.BytesIO(data)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        sheets = [
-            s.name for s in sorted(found, key=lambda s: s.visible != SheetVisibleEnum.Visible)
-        ]
+        sheets = [s.name for s in sorted(found, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
         if not sheets or (sheet is not None and sheet not in sheets):
             raise InputError(f"There is no sheet {quote(sheet)}. The sheets are {names(sheets)}.")
         chosen = sheet or next((name for name in sheets if _has_table(book, name)), sheets[0])
@@ -128,11 +124,7 @@ def _ods_cells(xml: bytes) -> int:
     cells = 0
     for sheet in xml.split(b"</table:table>"):
         rows = sheet[: max(sheet.rfind(b"value-type"), 0)].split(b"<table:table-row")[1:]
-        used = (
-            row.rpartition(b"</table:table-cell>")[0] or row for row in rows if b"value-type" in row
-        )
-        width = max(
-            (repeats(b"columns", row) + row.count(b"<table:table-cell") for row in used), default=0
-        )
+        used = (row.rpartition(b"</table:table-cell>")[0] or row for row in rows if b"value-type" in row)
+        width = max((repeats(b"columns", row) + row.count(b"<table:table-cell") for row in used), default=0)
         cells += (len(rows) + sum(repeats(b"rows", row) for row in rows)) * width
     return cells

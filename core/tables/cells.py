@@ -52,8 +52,7 @@ def _agreed_mark(name: str, column: Numerals, proven: set[str]) -> str:
     if doubtful.empty or doubtful.str.contains("^[$£¥₩₹]").all():  # these go with a decimal point
         return "point"
     readings = {
-        mark: column.read(mark)[column.cells.index.get_loc(doubtful.index[0])]
-        for mark in column.fits
+        mark: column.read(mark)[column.cells.index.get_loc(doubtful.index[0])] for mark in column.fits
     }
     sign = "comma" if "," in doubtful.iloc[0] else "point"
     raise AmbiguityError(
@@ -93,7 +92,5 @@ def _labels(name: str, column: pd.Series, notes: list[str]) -> pd.Series:
         merged[label] = usual.setdefault(key if len(key) > 2 else composed, composed)
     changed = {old: new for old, new in merged.items() if old != new}
     if visible := [old for old in changed if unicodedata.normalize("NFC", old) != merged[old]]:
-        notes.append(
-            f"In {quote(name)}, read {names(visible)} as {names(map(merged.get, visible))}."
-        )
+        notes.append(f"In {quote(name)}, read {names(visible)} as {names(map(merged.get, visible))}.")
     return column.replace(changed) if changed else column

@@ -64,11 +64,7 @@ class _Grid:
         return not is_gap(cell) and not self.is_amount(cell, j)
 
     def amounts(self, row: Row) -> list[str]:
-        return [
-            row[j]
-            for j in self.numeric
-            if self.is_amount(row[j], j) and not self._is_label(row[j], j)
-        ]
+        return [row[j] for j in self.numeric if self.is_amount(row[j], j) and not self._is_label(row[j], j)]
 
     def is_data(self, row: Row) -> bool:
         amounts = self.amounts(row)
@@ -121,9 +117,7 @@ def _find_header(grid: _Grid) -> tuple[list[int], int]:
         return wide[:1], wide[0] + 1
     data = {i for i in used if grid.is_data(rows[i])}
     # A header is wide and has labels where numbers belong. "Year: 2024" above it is not data.
-    labelled = [
-        i for i in wide if i not in data and not all(is_gap(rows[i][j]) for j in grid.numeric)
-    ]
+    labelled = [i for i in wide if i not in data and not all(is_gap(rows[i][j]) for j in grid.numeric)]
     settled = min((i for i in data if _is_full(grid, i)), default=max(data, default=len(rows)))
     candidates = [i for i in labelled if i < settled]
     if not candidates:
@@ -131,11 +125,7 @@ def _find_header(grid: _Grid) -> tuple[list[int], int]:
     block = [max(candidates)]
     while block[0] - 1 in used and block[0] - 1 not in data and _joins(grid, block[0] - 1):
         block.insert(0, block[0] - 1)
-    if (
-        block[-1] + 1 in used
-        and _is_units(rows[block[-1] + 1])
-        and not grid.amounts(rows[block[-1] + 1])
-    ):
+    if block[-1] + 1 in used and _is_units(rows[block[-1] + 1]) and not grid.amounts(rows[block[-1] + 1]):
         block.append(block[-1] + 1)
     return block, block[-1] + 1
 
@@ -167,8 +157,7 @@ def _names(grid: _Grid, header: list[int], start: int, notes: list[str]) -> tupl
     if not header:
         notes.append("Found no header, so the columns are named by their place.")
         return [
-            f"column_{j + 1}"
-            for j in range(max(e for e in extents if 20 * extents[e] >= extents[width]))
+            f"column_{j + 1}" for j in range(max(e for e in extents if 20 * extents[e] >= extents[width]))
         ], 0
     rows = [grid.rows[i] for i in header]
     main = max(range(len(rows)), key=lambda i: len(set(rows[i]) - {""}))
@@ -178,9 +167,7 @@ def _names(grid: _Grid, header: list[int], start: int, notes: list[str]) -> tupl
         names = _joined(rows)[: len(names)]
         notes.append(f"Joined rows {header[0] + 1} to {header[-1] + 1} into the column names.")
     elif len(rows) > 1:
-        notes.append(
-            f"Took the names from row {header[main] + 1}, and skipped its units or groups."
-        )
+        notes.append(f"Took the names from row {header[main] + 1}, and skipped its units or groups.")
     if width == len(names) + 1 and names[0] and _has_row_names(grid.rows[start:]):
         notes.append("The header is one cell short, so the first column holds row names, as in R.")
         names = ["row names", *names]
@@ -189,9 +176,7 @@ def _names(grid: _Grid, header: list[int], start: int, notes: list[str]) -> tupl
 
 def _has_row_names(rows: list[Row]) -> bool:
     firsts = [row[0] for row in rows if _filled(row)]
-    return len(set(firsts)) == len(firsts) and not any(
-        is_number(c) and not c.isdigit() for c in firsts
-    )
+    return len(set(firsts)) == len(firsts) and not any(is_number(c) and not c.isdigit() for c in firsts)
 
 
 def _joined(rows: list[Row]) -> list[str]:

@@ -37,7 +37,8 @@ def read_table(file: File, **options: Any) -> Table:
     data, path, known = _load(file)
     encoding, media = (known, "") if known else detect(data)
     notes: list[str] = []
-    choices, sheets = {}, []
+    choices: dict[str, str] = {}
+    sheets: list[str] = []
     if encoding is None and "parquet" in media:
         return _from_parquet(data)
     if encoding is None and data.startswith((b"PK", b"\xd0\xcf")):
@@ -52,9 +53,7 @@ def read_table(file: File, **options: Any) -> Table:
         if encoding is None or media.endswith(("html", "xml", "json")):
             raise _not_a_table(media)
         utf8 = to_utf8(data, encoding)
-        text = open_text(
-            utf8, path if len(utf8) == len(data) and utf8 == data else None, settings.separator
-        )
+        text = open_text(utf8, path if len(utf8) == len(data) and utf8 == data else None, settings.separator)
         separator = next(name for name, mark in SEPARATORS.items() if mark == text.separator)
         choices = {"encoding": encoding.lower(), "separator": separator}
         notes.append(f"Read as {encoding.lower()} text, with a {separator} between cells.")
@@ -101,9 +100,7 @@ def _not_a_table(media: str) -> InputError:
     what = f"an image ({kind})" if family == "image" else f"{kind} data"
     if kind == "octet-stream":
         what = "binary data, or text with NUL bytes (if so, set its encoding)"
-    return InputError(
-        f"This file is not a table: it holds {what}. Use CSV, TSV, xlsx, xls, ods or Parquet."
-    )
+    return InputError(f"This file is not a table: it holds {what}. Use CSV, TSV, xlsx, xls, ods or Parquet.")
 
 
 def _from_parquet(data: bytes) -> Table:
@@ -115,9 +112,7 @@ def _from_parquet(data: bytes) -> Table:
     return Table(_finish(convert(frame, None, set(), notes)[0], notes), notes)
 
 
-def _read_body(
-    text: Text, layout: Layout, settings: Settings, notes: list[str]
-) -> tuple[pd.DataFrame, str]:
+def _read_body(text: Text, layout: Layout, settings: Settings, notes: list[str]) -> tuple[pd.DataFrame, str]:
     """pandas types the plain columns, which is fast, given the decimal mark that the head proves."""
     head = [[row[j] for row in text.head[layout.start :] if j < len(row)] for j in layout.numeric]
     marks = [proven_mark(column) for column in head]
@@ -125,9 +120,7 @@ def _read_body(
     unsure: list[int] = []
     if text.separator == ";" and not proven:  # here 1.234 may well be a thousand
         unsure = [
-            j
-            for j, cells in zip(layout.numeric, head)
-            if any("." in c and is_number(c) for c in cells)
+            j for j, cells in zip(layout.numeric, head) if any("." in c and is_number(c) for c in cells)
         ]
     decimal = settings.decimal or ("comma" if proven == {"comma"} else "point")
     while True:
@@ -135,12 +128,7 @@ def _read_body(
         cells = drop_furniture(_parse(text, layout, decimal, unsure), layout, found)
         cells.columns = layout.names
         frame, all_proven = convert(cells, settings.decimal, proven, found)
-        if (
-            settings.decimal
-            or decimal == "comma"
-            or all_proven != {"comma"}
-            or not _has_fractions(cells)
-        ):
+        if settings.decimal or decimal == "comma" or all_proven != {"comma"} or not _has_fractions(cells):
             break
         decimal = "comma"  # only later rows showed it, so what pandas read with a point is void
     if not settings.decimal and all_proven == {"comma"}:
@@ -158,9 +146,7 @@ def _parse(text: Text, layout: Layout, decimal: str, as_text: list[int]) -> pd.D
     width = max(len(layout.names), *(len(row) for row in text.head[layout.start :] or [[]])) + 1
     typed = {"decimal": DECIMALS[decimal], "dtype": dict.fromkeys(as_text, "str") or None}
     frame = text.body(layout.start, width, **typed)
-    if mixed := [
-        j for j, kind in enumerate(frame.dtypes) if kind.kind not in "fiu" and kind != "str"
-    ]:
+    if mixed := [j for j, kind in enumerate(frame.dtypes) if kind.kind not in "fiu" and kind != "str"]:
         typed["dtype"] = dict.fromkeys([*as_text, *mixed], "str")
         frame = text.body(layout.start, width, **typed)
     for j in frame.select_dtypes("str"):

@@ -73,15 +73,11 @@ def label(value: Any) -> str:
 
 def inspect(frame: pd.DataFrame) -> dict[str, Column]:
     if not isinstance(frame, pd.DataFrame):
-        raise InputError(
-            f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}."
-        )
+        raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
     columns = {str(name): _inspect(str(name), series) for name, series in frame.items()}
     if len(columns) < frame.shape[1]:
         labels = frame.columns.astype(str)
-        raise InputError(
-            f"{names(set(labels[labels.duplicated()]))} names two columns. Rename one."
-        )
+        raise InputError(f"{names(set(labels[labels.duplicated()]))} names two columns. Rename one.")
     return columns
 
 
@@ -157,9 +153,7 @@ def guess_target(columns: dict[str, Column]) -> Column:
             if pattern.fullmatch(column.name) and not coordinate:
                 return column
     numeric = [column for column in usable if column.numbers is not None]
-    if not numeric or (
-        len(numeric) > 1 and usable[:-1] == numeric and len(usable[-1].levels()[1]) > 1
-    ):
+    if not numeric or (len(numeric) > 1 and usable[:-1] == numeric and len(usable[-1].levels()[1]) > 1):
         return usable[-1]
     return next((column for column in reversed(numeric) if _is_measurement(column)), numeric[-1])
 

@@ -30,9 +30,7 @@ def detect(data: bytes) -> tuple[str | None, str]:
     """The encoding, or None for a binary file, and the media type."""
     # All of a file is evidence, but past its start plain ASCII has nothing more to say.
     evidence = _SAMPLE_BYTES if data.isascii() else len(data)
-    found = chardet.detect(
-        data, max_bytes=evidence, prefer_superset=True, include_encodings=_ENCODINGS
-    )
+    found = chardet.detect(data, max_bytes=evidence, prefer_superset=True, include_encodings=_ENCODINGS)
     return found["encoding"], found["mime_type"] or ""
 
 
@@ -42,9 +40,7 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
     try:
         return data.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError as error:
-        raise InputError(
-            f"The file is not {encoding} text ({error}). Set another encoding."
-        ) from None
+        raise InputError(f"The file is not {encoding} text ({error}). Set another encoding.") from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +70,7 @@ class Text:
                     f"Row {int(wide[1]):,} has {wide[2]} cells, but the table has {width - 1} "
                     "columns. Put quotes around text that holds the separator."
                 ) from None
-            raise InputError(
-                'A quote (") is opened and never closed. Close or remove it.'
-            ) from None
+            raise InputError('A quote (") is opened and never closed. Close or remove it.') from None
         frame.index += skip + 1
         return frame
 
@@ -94,9 +88,7 @@ def open_text(data: bytes, path: Path | None, separator: str | None) -> Text:
         records = csv.reader(lines, delimiter=mark, skipinitialspace=True)
         head = [[cell.strip() for cell in row] for row in itertools.islice(records, HEAD_ROWS)]
     except csv.Error:
-        raise InputError(
-            "A cell is over the limit of 131,072 characters. Is a quote left open?"
-        ) from None
+        raise InputError("A cell is over the limit of 131,072 characters. Is a quote left open?") from None
     limits.check_shape(0, max(map(len, head), default=0) - 1)
     return Text(path or data, mark, _count_lines(data, "\n" if "\n" in sample else "\r"), head)
 

@@ -7,9 +7,9 @@ from core.descent.landscape import Slice
 from core.descent.run import Outcome
 from core.linear.scalers import SCALERS
 from core.result import Result
-from core.wording import number
-from ui.charts.runs import thin
-from ui.charts.style import FAINT, GREY, Figure, Spec, axis, dots, figure, line, run_look, text
+from core.wording import number, quote
+from ui.charts.runs import thin, weight_title
+from ui.charts.style import FAINT, GREY, Figure, Spec, axis, dots, figure, line, run_look, tint
 
 _QUIET = {"showlegend": False, "hoverinfo": "skip"}
 _RINGS = (0.08, 0.25, 0.5, 0.75, 1.0, 1.3, 1.7, 2.2, 3.0, 4.5, 7.0, 11.0, 18.0, 30.0)
@@ -27,11 +27,7 @@ def _walks(results: list[Result], plane: Slice) -> list[Walk]:
 
 
 def _titles(result: Result, plane: Slice) -> list[str]:
-    first = int(result.problem.intercept)
-    return [
-        f"Weight of {text(result.problem.labels[j], 24)}" if j >= first else "Intercept"
-        for j in plane.pair
-    ]
+    return [weight_title(result.problem.labels[j]) for j in plane.pair]
 
 
 def _heading(results: list[Result]) -> str:
@@ -45,9 +41,8 @@ def caption(results: list[Result], plane: Slice) -> str:
     said = ["True proportions."]
     if plane.stretch != 1:
         factor = number(max(plane.stretch, 1 / plane.stretch))
-        said = [
-            f"The {labels[plane.stretch > 1]} axis is stretched {factor} times: the real valley is that much narrower."
-        ]
+        stretched = quote(labels[plane.stretch > 1])
+        said = [f"The {stretched} axis is stretched {factor} times, so the real valley is far narrower."]
     for result, (epochs, points, leaves) in zip(results, _walks(results, plane)):
         who = "The run" if len(results) == 1 else result.solver
         if leaves:
@@ -69,40 +64,38 @@ def true_point(result: Result, plane: Slice, truth: dict[str, float]) -> Array |
     return np.asarray(scaled.optimum + np.linalg.solve(scaled.back, error))[plane.pair]
 
 
-def path_map(
-    results: list[Result], plane: Slice, truth: Array | None = None, animate: bool = True
-) -> Figure:
+def path_map(results: list[Result], plane: Slice, truth: Array | None = None, animate: bool = True) -> Figure:
     """Contours of the loss under one scaler, with a path for each optimizer."""
     colour, walks = SCALERS[results[0].scaler].colour, _walks(results, plane)
     gap = np.full((1, 2), np.nan)
     rings = np.vstack([part for share in _RINGS for part in (plane.contour(share), gap)])
+    shade = {"fill": "toself", "fillcolor": tint(colour, 0.06), "width": 0, **_QUIET}
     traces = [
-        line(*rings.T, "contours", FAINT, width=1.1, **_QUIET),
-        dots([0], [0], "start", GREY, 9, "circle-open", showlegend=False, mode="markers+text",
+        *(line(plane.contour(share).T, "contours", colour, **shade) for share in _RINGS[1:5]),
+        line(rings.T, "contours", FAINT, width=1.1, **_QUIET),
+        dots(([0], [0]), "start", GREY, size=9, symbol="circle-open", showlegend=False, mode="markers+text",
              text=["start"], textposition="bottom center"),
-        dots(*plane.centre[:, None], "optimum", "#E6B800", 15, "star", showlegend=False),
+        dots(plane.centre[:, None], "optimum", "#E6B800", size=20, symbol="star", showlegend=False),
     ]  # fmt: skip
     if truth is not None:
         traces.append(
-            dots(*truth[:, None], "true weights", GREY, 20, "diamond-open", showlegend=False)
+            dots(truth[:, None], "true weights", GREY, size=24, symbol="diamond-open", showlegend=False)
         )
     moving = list(range(len(traces), len(traces) + 2 * len(results)))
     for result, (_, points, _) in zip(results, walks):
         dash = run_look(result, results)[2]
         trail = line(
-            *points.T, result.solver, colour, dash, 2, mode="lines+markers", marker={"size": 4}
+            points.T, result.solver, colour, dash=dash, width=2, mode="lines+markers", marker={"size": 4}
         )
-        traces += [trail, dots(*points[-1:].T, result.solver, colour, 12, **_QUIET)]
+        traces += [trail, dots(points[-1:].T, result.solver, colour, size=9, **_QUIET)]
     (x_title, y_title), low, high = (
         _titles(results[0], plane),
         plane.centre - plane.window,
         plane.centre + plane.window,
     )
     x = axis(x_title, range=[low[0], high[0]], showgrid=False, nticks=5)
-    y = axis(
-        y_title, range=[low[1], high[1]], showgrid=False, scaleanchor="x", scaleratio=plane.stretch
-    )
-    layout = _player(walks, moving) if animate else {}
+    y = axis(y_title, range=[low[1], high[1]], showgrid=False, scaleanchor="x", scaleratio=plane.stretch)
+    layout = _player(walks, moving) if animate else {"margin": {"l": 64, "r": 14, "t": 40, "b": 8}}
     legend = {"x": 0, "y": 1, "bgcolor": "rgba(0,0,0,0)"}
     return figure(traces, _heading(results), x, y, 470 if animate else 360, legend=legend, **layout)
 
@@ -113,24 +106,16 @@ def _player(walks: list[Walk], moving: list[int]) -> Spec:
     # No frames for the time after everything has visibly stopped.
     spans = [np.ptp(points, axis=0) for _, points, _ in walks]
     busy = max(
-        epochs[
-            np.flatnonzero((np.abs(points - points[-1]) > span / 300).any(axis=1)).max(initial=-1)
-            + 1
-        ]
+        epochs[np.flatnonzero((np.abs(points - points[-1]) > span / 300).any(axis=1)).max(initial=-1) + 1]
         for (epochs, points, _), span in zip(walks, spans)
     )
-    stops = np.union1d(
-        longest[longest <= busy][thin(longest[longest <= busy], 45)], longest[-1:]
-    ).tolist()
+    stops = np.union1d(longest[longest <= busy][thin(longest[longest <= busy], 45)], longest[-1:]).tolist()
     frames = []
     for stop in stops:
         data = []
         for epochs, points, _ in walks:
             so_far = points[: epochs.searchsorted(stop, side="right")]
-            data += [
-                {"x": part[:, 0].tolist(), "y": part[:, 1].tolist()}
-                for part in (so_far, so_far[-1:])
-            ]
+            data += [{"x": part[:, 0].tolist(), "y": part[:, 1].tolist()} for part in (so_far, so_far[-1:])]
         frames.append({"name": str(stop), "data": data, "traces": moving})
 
     def timing(duration: int) -> Spec:
@@ -142,18 +127,14 @@ def _player(walks: list[Walk], moving: list[int]) -> Spec:
 
     pace = min(600, max(120, 4500 // len(stops)))
     buttons = [
-        {
-            "label": "Play",
-            "method": "animate",
-            "args": [None, timing(pace) | {"fromcurrent": True}],
-        },
+        {"label": "Play", "method": "animate", "args": [None, timing(pace) | {"fromcurrent": True}]},
         {"label": "Pause", "method": "animate", "args": [[None], timing(0)]},
     ]
     steps = [{"label": f"{s:,}", "method": "animate", "args": [[str(s)], timing(0)]} for s in stops]
     under = {"y": 0, "yanchor": "top", "x": 0, "xanchor": "left"}
     return {
         "frames": frames,
-        "margin": {"l": 8, "r": 14, "t": 40, "b": 130},
+        "margin": {"l": 64, "r": 14, "t": 40, "b": 130},
         "updatemenus": [under | {
             "type": "buttons", "direction": "left", "buttons": buttons, "showactive": False,
             "pad": {"t": 52}, "bordercolor": FAINT, "bgcolor": "rgba(0,0,0,0)", "font": {"color": GREY},
@@ -173,7 +154,7 @@ def surface(results: list[Result], plane: Slice) -> Figure:
     rings = np.array([plane.contour(share) for share in np.linspace(0, 1.14, 20)])
     heights = plane.loss(rings)
     traces: list[Spec] = [{
-        "type": "surface", "x": rings[..., 0], "y": rings[..., 1], "z": heights, "opacity": 0.55,
+        "type": "surface", "x": rings[..., 0], "y": rings[..., 1], "z": heights, "opacity": 0.4,
         "colorscale": [[0, "#5F6B7A"], [1, "#C9D1DB"]], "showscale": False, **_QUIET,
     }]  # fmt: skip
     top = float(heights.max())
@@ -197,8 +178,14 @@ def surface(results: list[Result], plane: Slice) -> Figure:
             "xyz", [*_titles(results[0], plane), "MSE"], [*zip(low, high), (0, 1.3 * top)]
         )
     }
-    view = {
-        "aspectratio": {"x": 1, "y": 1, "z": 0.7},
-        "camera": {"eye": {"x": 1.5, "y": -1.5, "z": 1.0}},
-    }
-    return figure(traces, _heading(results), {}, {}, 430, scene=scene | view, dragmode="turntable")
+    view = {"aspectratio": {"x": 1, "y": 1, "z": 0.7}, "camera": {"eye": {"x": 1.55, "y": -1.55, "z": 1.35}}}
+    return figure(
+        traces,
+        _heading(results),
+        {},
+        {},
+        430,
+        scene=scene | view,
+        dragmode="turntable",
+        margin={"l": 0, "r": 0, "t": 30, "b": 0},
+    )

@@ -9,28 +9,30 @@ from core.models.catalog import MODELS
 from core.models.comparison import Finding
 from core.models.folds import Sample
 from core.models.pictures import Projection, Regions
-from core.models.verdict import Status
+from core.models.verdict import Cell, Status
 from ui.charts.style import CLASSES, Figure, Spec, axis, dots, figure, named_axis, text
 
-_GAIN = [[0, "rgba(213,94,0,0.85)"], [0.5, "rgba(138,143,152,0.1)"], [1, "rgba(22,131,199,0.85)"]]
+_GAIN = [[0, "rgba(213,94,0,0.55)"], [0.5, "rgba(138,160,180,0.08)"], [1, "rgba(22,131,199,0.55)"]]
 _AMOUNT = [[0, "#8570E0"], [0.5, "#3FAF9F"], [1, "#E6C200"]]
 _MOST_POINTS = 400
 
 
 def _model_axis(found: dict[str, Finding]) -> Spec:
-    return named_axis([MODELS[name].title for name in found], range=[len(found) - 0.5, -0.5])
+    return named_axis([MODELS[name].title for name in found], range=[len(found) - 0.5, -0.5], ticks="")
+
+
+def _gain_label(cell: Cell, raw: Cell) -> str:
+    if cell.status == Status.BLEW_UP:
+        return "blows up"
+    gain = cell.gain_over(raw)
+    shown = "rescues" if raw.status == Status.BLEW_UP else f"{gain:+.2f}" if abs(gain) >= 0.005 else "0"
+    return shown + "*" * cell.reused + "!" * (cell.status == Status.NOT_CONVERGED)
 
 
 def gains(found: dict[str, Finding]) -> Figure:
     scalers = [name for name in next(iter(found.values())).cells if name != "none"]
-    z, labels = [], []
-    for finding in found.values():
-        cells = [finding.cells[name] for name in scalers]
-        z.append([cell.gain_over(finding.cells["none"]) for cell in cells])
-        marks = ["*" * cell.reused + "!" * (cell.status != Status.OK) for cell in cells]
-        shown = ["rescues" if finding.cells["none"].status == Status.BLEW_UP != cell.status
-                 else f"{gain:+.2f}" if abs(gain) >= 0.005 else "0" for gain, cell in zip(z[-1], cells)]  # fmt: skip
-        labels.append([gain + mark for gain, mark in zip(shown, marks)])
+    pairs = [[(finding.cells[name], finding.cells["none"]) for name in scalers] for finding in found.values()]
+    z = [[cell.gain_over(raw) for cell, raw in row] for row in pairs]
     trace = {
         "type": "heatmap", "z": z, "zmin": -0.3, "zmax": 0.3, "colorscale": _GAIN, "showscale": False,
         "xgap": 3, "ygap": 3, "hoverinfo": "skip",
@@ -38,14 +40,15 @@ def gains(found: dict[str, Finding]) -> Figure:
     # As a text trace, the figures take the theme's colour; a heat map's own would be black or white.
     rows, columns = np.indices((len(z), len(scalers))).reshape(2, -1)
     figures = {"type": "scatter", "mode": "text", "x": columns, "y": rows, "hoverinfo": "skip",
-               "text": [label for row in labels for label in row]}  # fmt: skip
-    x = named_axis([SCALERS[name].title for name in scalers], range=[-0.5, len(scalers) - 0.5])
+               "text": [_gain_label(*pair) for row in pairs for pair in row]}  # fmt: skip
+    titles = [SCALERS[s].title + "<br>(reshapes)" * (not SCALERS[s].keeps_shape) for s in scalers]
+    x = named_axis(titles, range=[-0.5, len(scalers) - 0.5], ticks="")
     return figure(
         [trace, figures],
         "Gain in score over raw columns",
         x,
         _model_axis(found),
-        110 + 31 * len(z),
+        150 + 31 * len(z),
         showlegend=False,
     )
 
@@ -55,27 +58,14 @@ def scores(found: dict[str, Finding]) -> Figure:
     scalers, traces = list(next(iter(found.values())).cells), []
     for place, name in zip(np.linspace(-0.3, 0.3, len(scalers)), scalers):
         cells, colour = [finding.cells[name] for finding in found.values()], SCALERS[name].colour
-        means = [
-            None if cell.status == Status.BLEW_UP else float(cell.bounded.mean()) for cell in cells
-        ]
-        whiskers = {
-            "array": [cell.spread for cell in cells],
-            "color": colour,
-            "thickness": 1,
-            "width": 0,
-        }
+        means = [None if cell.status == Status.BLEW_UP else float(cell.bounded.mean()) for cell in cells]
+        whiskers = {"array": [cell.spread for cell in cells], "color": colour, "thickness": 1, "width": 0}
         hover = {"hovertemplate": "%{x:.3f}", "error_x": whiskers}
-        traces.append(
-            dots(means, np.arange(len(cells)) + place, SCALERS[name].title, colour, **hover)
-        )
+        traces.append(dots((means, np.arange(len(cells)) + place), SCALERS[name].title, colour, **hover))
     metric = next(iter(found.values())).metric
     x = axis(metric[0].upper() + metric[1:], showgrid=True)
     return figure(
-        traces,
-        "Scores, with their spread over the folds",
-        x,
-        _model_axis(found),
-        150 + 31 * len(found),
+        traces, "Scores, with their spread over the folds", x, _model_axis(found), 150 + 31 * len(found)
     )
 
 
@@ -83,12 +73,8 @@ def _rows(sample: Sample, points: Any) -> list[Spec]:
     step = -(-len(points) // _MOST_POINTS)
     points, y = points[::step], sample.y[::step]
     if not sample.classes:
-        trace = dots(*points.T, text(sample.target), y, showlegend=False)
-        bar = {
-            "title": {"text": text(sample.target, 20), "side": "right"},
-            "thickness": 8,
-            "outlinewidth": 0,
-        }
+        trace = dots(points.T, text(sample.target), y, showlegend=False)
+        bar = {"title": {"text": text(sample.target, 20), "side": "right"}, "thickness": 8, "outlinewidth": 0}
         trace["marker"] |= {
             "colorscale": _AMOUNT,
             "cmin": sample.y.min(),
@@ -98,10 +84,7 @@ def _rows(sample: Sample, points: Any) -> list[Spec]:
         return [trace]
     return [
         dots(
-            *points[y == code].T,
-            text(name, 20),
-            CLASSES[code % len(CLASSES)],
-            showlegend=code < len(CLASSES),
+            points[y == code].T, text(name, 20), CLASSES[code % len(CLASSES)], showlegend=code < len(CLASSES)
         )
         for code, name in enumerate(sample.classes)
     ]
@@ -125,10 +108,7 @@ def regions(sample: Sample, pair: list[int], found: Regions, scaler: str) -> Fig
 
 
 def projection(sample: Sample, found: Projection, scaler: str) -> Figure:
-    x, y = (
-        axis(f"Component {k + 1} ({share:.1%} of variance)")
-        for k, share in enumerate(found.explained)
-    )
+    x, y = (axis(f"Component {k + 1} ({share:.1%} of variance)") for k, share in enumerate(found.explained))
     return figure(_rows(sample, found.points), f"Projection: {SCALERS[scaler].title.lower()}", x, y)
 
 
