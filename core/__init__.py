@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from .models.comparison import Comparison, compare
     from .result import Result
     from .study import fit
-    from .tables.reader import Table, read_table
+    from .tables.reader import read_table
+    from .tables.table import Table
 
 __all__ = [
     "Comparison", "InputError", "Result", "Table", "compare", "fit", "load_dataset", "read_table",
@@ -22,7 +23,7 @@ __all__ = [
 _HOMES = {
     "Comparison": ".models.comparison",
     "Result": ".result",
-    "Table": ".tables.reader",
+    "Table": ".tables.table",
     "compare": ".models.comparison",
     "fit": ".study",
     "load_dataset": ".data.datasets",

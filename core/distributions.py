@@ -13,7 +13,7 @@ from .result import View
 from .study import Study
 from .wording import about, number, percent, quote
 
-_BINS = 36
+_BINS = 40
 _MOST_MARKS = 40
 K_GRID = np.arange(0, 61) / 10
 
@@ -49,10 +49,11 @@ def scaled_column(study: Study, view: View, j: int) -> Array:
 
 
 def distribution(values: Array, far: Array) -> Distribution:
+    count = min(_BINS, max(10, round(1.5 * math.sqrt(len(values)))))
     low, high = float(values.min()), float(values.max())
     width = abs(high) or 1.0 if is_constant(low, high) else high - low
-    bins = np.minimum(((values - low) * (_BINS / width)).astype(np.intp), _BINS - 1)
-    shares = np.bincount(bins, minlength=_BINS) / len(values)
+    bins = np.minimum(((values - low) * (count / width)).astype(np.intp), count - 1)
+    shares = np.bincount(bins, minlength=count) / len(values)
     wild = np.sort(values[far > 0])
     others, kept = (low, high), (1.0, 1.0)
     if len(wild) and not is_constant(low, high):
@@ -60,7 +61,7 @@ def distribution(values: Array, far: Array) -> Distribution:
         others = float(rest.min()), float(rest.max())
         kept = (float(np.ptp(rest)) / width, float(rest.std() / values.std()))
     marks = wild[np.linspace(0, len(wild) - 1, min(len(wild), _MOST_MARKS)).round().astype(int)]
-    return Distribution(low + np.linspace(0, width, _BINS + 1), shares, marks, len(wild), others, *kept)
+    return Distribution(low + np.linspace(0, width, count + 1), shares, marks, len(wild), others, *kept)
 
 
 def scatter(study: Study, view: View, pair: list[int], far: Array) -> tuple[Array, Mask]:

@@ -11,8 +11,8 @@ from core.parsers import to_text
 from core.result import Result
 from core.settings import COMPARE, FIELDS, UPLOAD, Settings
 from core.study import Study, single
-from core.tables.reader import Table, read_table
 from core.tables.roles import inspect
+from core.tables.table import Table
 from core.wording import join, quote
 from ui import summaries
 from ui.warmup import announce_on_terminal
@@ -30,6 +30,8 @@ def _open(options: Options) -> tuple[Table, Settings]:
     if source in DATASETS:
         table = build(settings)
     elif Path(source).exists():
+        from core.tables.reader import read_table
+
         table = read_table(source, **settings.values("reader"))
     else:
         raise InputError(

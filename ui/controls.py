@@ -167,9 +167,9 @@ def learning_rate(lab: Lab, auto_rate: float) -> None:
             "" if rate is None else _stop(rate),
             lambda text: session().change(learning_rate=text.strip() or None),
         )
-        st.text_input("Exact rate", placeholder="auto", width=110, **typed)
+        st.text_input("Exact rate", placeholder="auto", width=90, **typed)
         tip = f"Passes over all the rows, up to {limits.EPOCHS.most:,}."
-        amount("epochs", "Epochs", lab.settings.epochs, tip, step=100, width=130)
+        amount("epochs", "Epochs", lab.settings.epochs, tip, step=100, width=125)
 
 
 def model_shape(lab: Lab) -> None:

@@ -14,8 +14,8 @@ from core.linear.solvers import DIRECT_SOLVERS
 from core.result import Result
 from core.settings import PREPARATION, UPLOAD, Settings
 from core.study import Study
-from core.tables.reader import Table
 from core.tables.roles import Column, inspect
+from core.tables.table import Table
 from ui.session import Session
 
 Value = TypeVar("Value")

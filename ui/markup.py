@@ -39,6 +39,7 @@ GLOSSARY = {
 _TONES = {"solved": "good", "converged": "good", "unfinished": "fair", "hovering": "fair"}
 # Streamlit makes links, icons and arrows of these even when they are escaped.
 _LIVE = re.compile(r":\w|://|www\.|@|--|->|<-|[<>~]=", re.IGNORECASE)
+_TINY_NUMBER = re.compile(r"[\d.]{1,20}e-\d+")  # a line must not break at its minus
 
 
 class Html(str):
@@ -46,12 +47,14 @@ class Html(str):
 
 
 def safe(text: str) -> Html:
-    return text if isinstance(text, Html) else Html(escape(text))
+    if isinstance(text, Html):
+        return text
+    return Html(_TINY_NUMBER.sub(r'<span class="sl-whole">\g<0></span>', escape(text)))
 
 
-def tag(name: str, *children: str, kind: str = "") -> Html:
-    attribute = f' class="sl-{kind}"' if kind else ""
-    return Html(f"<{name}{attribute}>{joined(children)}</{name}>")
+def tag(name: str, *children: str, kind: str = "", label: str = "") -> Html:
+    attributes = f' class="sl-{kind}"' * bool(kind) + f' data-label="{escape(label)}"' * bool(label)
+    return Html(f"<{name}{attributes}>{joined(children)}</{name}>")
 
 
 def joined(parts: Iterable[str]) -> Html:
@@ -92,14 +95,20 @@ def cards(*items: Html, small: bool = False) -> Html:
 
 
 def table(rows: Sequence[Sequence[str]], scroll: bool = True) -> Html:
-    """The first row is the header. Long plain cells wrap; the others keep to one line."""
+    """The first row is the header. Long plain cells wrap. On a phone, a wide table's rows do too."""
 
-    def cell(text: str) -> Html:
-        return tag("td", text, kind="" if isinstance(text, Html) or len(text) < 40 else "prose")
+    def cell(text: str, name: str) -> Html:
+        prose = not isinstance(text, Html) and len(text) >= 40
+        return tag("td", text, kind="prose" * prose, label="" if isinstance(name, Html) or prose else name)
 
     head = tag("thead", tag("tr", *(tag("th", term(name)) for name in rows[0])))
-    body = tag("tbody", *(tag("tr", *map(cell, row)) for row in rows[1:]))
-    return tag("div", tag("table", head, body, kind="table"), kind="wide sl-tall" if scroll else "wide")
+    body = tag("tbody", *(tag("tr", *map(cell, row, rows[0])) for row in rows[1:]))
+    many = len(rows[0]) > 4 and not isinstance(rows[0][-1], Html)
+    return tag(
+        "div",
+        tag("table", head, body, kind="table sl-many" if many else "table"),
+        kind="wide sl-tall" if scroll else "wide",
+    )
 
 
 def markdown(text: str) -> str:

@@ -1,6 +1,7 @@
 """The exported files, and among them report.html, which works offline."""
 
 from collections.abc import Callable
+from html import escape
 
 from plotly.io import to_html
 from plotly.offline import get_plotlyjs
@@ -84,7 +85,7 @@ def _report(study: Study, result: Result, settings: Settings, source: str, notes
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">{tag("title", title)}'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><title>{escape(title)}</title>'
         f"<style>{markup.STYLE}{_PAGE}</style><script>{get_plotlyjs()}</script></head>\n"
         f"<body>{markup.joined(parts)}</body></html>\n"
     )

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from core.errors import InputError
 from core.settings import UPLOAD, Settings
-from core.tables.reader import Table, read_table
+from core.tables.reader import read_table
 from core.tables.roles import Column, find, guess_target, inspect, require_numbers
+from core.tables.table import Table
 from core.wording import quote
 
 Value = TypeVar("Value")

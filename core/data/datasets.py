@@ -12,7 +12,7 @@ from .generator import Recipe
 
 if TYPE_CHECKING:
     from ..settings import Settings
-    from ..tables.reader import Table
+    from ..tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ DATASETS = {
 def build(settings: Settings) -> Table:
     import pandas as pd
 
-    from ..tables.reader import Table
+    from ..tables.table import Table
 
     dataset = DATASETS[settings.data]
     source = dataset.source

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import AmbiguityError
 from ..wording import count, names, number, quote
-from .dates import parse_dates
+from .dates import from_serial, parse_dates
 from .numbers import Numerals, is_gap, numerals
 from .rows import numbered
 
@@ -40,6 +40,10 @@ def convert(
             typed[name] = _labels(name, column, notes)
     if percents := [name for name, n in found.items() if n.cells.str.endswith("%").any()]:
         notes.append(f"Read percentages as shares, so 12% is 0.12, in {names(percents)}.")
+    for name, column in frame.items():
+        if (dates := from_serial(name, column)) is not None:
+            typed[name] = dates
+            notes.append(f"Read {quote(name)} as a spreadsheet's serial dates.")
     columns = {name: typed.get(name, column) for name, column in frame.items()}
     finite = {name: _finite(name, column, notes) for name, column in columns.items()}
     return pd.DataFrame(finite, copy=False), proven

@@ -1,7 +1,10 @@
 """Dates. Only those with a single reading become dates; the rest stay text."""
 
+import re
+
 import pandas as pd
 
+_NAMED_DATE = re.compile(r"(^|[ _])(date|datum|날짜|일자)$", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
     r"(?:\d{4}(?:[-/]|\. ?)\d\d?(?:(?:[-/]|\. ?)\d\d?\.?)?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
@@ -34,3 +37,13 @@ def parse_dates(cells: pd.Series) -> pd.Series | None:
     readings = sorted((read(cells, form) for form in forms), key=lambda dates: -dates.count())
     tied = [dates for dates in readings if dates.count() == readings[0].count()]
     return tied[0] if tied and all(dates.equals(tied[0]) for dates in tied) else None
+
+
+def from_serial(name: str, column: pd.Series) -> pd.Series | None:
+    """A column called a date, whose whole numbers are a spreadsheet's days from 1954 to 2064."""
+    if not _NAMED_DATE.search(name) or column.dtype.kind not in "fi":
+        return None
+    days = column.dropna()
+    if not (len(days) and days.between(20_000, 60_000).all() and (days % 1 == 0).all()):
+        return None
+    return pd.to_datetime(column, unit="D", origin="1899-12-30")

@@ -120,6 +120,8 @@ def _find_header(grid: _Grid) -> tuple[list[int], int]:
     labelled = [i for i in wide if i not in data and not all(is_gap(rows[i][j]) for j in grid.numeric)]
     settled = min((i for i in data if _is_full(grid, i)), default=max(data, default=len(rows)))
     candidates = [i for i in labelled if i < settled]
+    # Under a row of nothing but labels, one with some numbers is data with a bad cell.
+    candidates = [i for i in candidates if not grid.amounts(rows[i])] or candidates
     if not candidates:
         return [], min(wide[0], settled)
     block = [max(candidates)]

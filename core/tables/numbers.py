@@ -1,6 +1,7 @@
 """Numbers as people write them: 1.234,5 and $1,200 and 12% and (300) and 4 kg."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -38,7 +39,7 @@ _PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)) is not None
 
 
 def is_gap(cell: str) -> bool:
@@ -126,7 +127,7 @@ def _same_measure(cells: pd.Series, unit: str) -> pd.Series:
 
 def proven_mark(cells: Iterable[str]) -> str | None:
     """`Numerals.proves` for a few cells, which is quicker than making a column of them."""
-    marked = [cell for cell in cells if "," in cell or "." in cell]
+    marked = [unicodedata.normalize("NFKC", cell) for cell in cells if "," in cell or "." in cell]
     return _better(*(sum(bool(re.fullmatch(p, c)) for c in marked) for p in _WITH.values()))
 
 

@@ -1,7 +1,6 @@
 """Reading a table as people really save it."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,16 +15,9 @@ from .layout import Layout, find_layout, tidy_names
 from .numbers import is_number, proven_mark
 from .rows import drop_furniture, drop_subtotals
 from .source import Text, detect, open_text, to_utf8
+from .table import Table
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    frame: pd.DataFrame
-    notes: list[str]  # a line for each thing that the reader decided or skipped
-    choices: dict[str, str] = field(default_factory=dict)  # by the option that overrides each
-    sheets: list[str] = field(default_factory=list)
 
 
 def read_table(file: File, **options: Any) -> Table:

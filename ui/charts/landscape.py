@@ -184,7 +184,7 @@ def surface(results: list[Result], plane: Slice) -> Figure:
         _heading(results),
         {},
         {},
-        430,
+        380,
         scene=scene | view,
         dragmode="turntable",
         margin={"l": 0, "r": 0, "t": 30, "b": 0},

@@ -20,7 +20,7 @@ ALARM = "#E5484D"
 CLASSES = ("#8570E0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#999933", "#B0556F", GREY)
 
 _AXIS = {
-    "automargin": True, "zeroline": False, "exponentformat": "e", "minexponent": 4,
+    "automargin": True, "zeroline": False, "exponentformat": "e", "minexponent": 7,
     "separatethousands": True, "gridcolor": "rgba(138,143,152,0.16)",
 }  # fmt: skip
 # Streamlit fills in the font and the text colour of the visitor's theme. It would also override a

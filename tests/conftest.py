@@ -1,0 +1,73 @@
+import json
+import os
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests import driver
+
+SHARED = driver.ROOT.parent / "shared" / "data"
+HOSTILE = [
+    'say "hi"', "back\\slash", "two\nlines", "**bold** ![x](http://127.0.0.1:9/x.png) :smile:",
+    '<img src=x onerror="throw 1"><a href="http://127.0.0.1:9">a</a>', "=1+1", "%{y} $x$, it's",
+    '"""+__import__("sys").exit(3)+"""', "키",
+]  # fmt: skip
+
+
+def missing(reason):
+    """Skip for want of something optional, except under .ci/run, which provides everything."""
+    if os.environ.get("SCALELAB_NO_SKIPS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("The public tables in ../shared/data are not part of the project.")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def manifest(shared):
+    entries = json.loads((shared / "tables" / "manifest.json").read_text(encoding="utf-8"))
+    return {entry["file"]: entry for entry in entries}
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not driver.find_browser():
+        missing("Browser tests need Chromium or Chrome to be installed.")
+    with driver.chromium() as found:
+        yield found
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with driver.serve() as running:
+        yield running
+
+
+@pytest.fixture
+def visitor(browser, server):
+    tab = driver.Visitor(browser, server.url)
+    yield tab
+    faults = tab.faults()
+    tab.context.close()
+    assert not faults, server.log.read_text()
+
+
+def noisy(seed=0, rows=120, features=3):
+    """Ordinary data: correlated columns of different sizes, and a noisy linear target."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows, features)) + 0.5 * random.normal(size=(rows, 1))
+    y = x @ random.uniform(1, 3, features) + 4 + random.normal(size=rows)
+    x = x * random.uniform(0.5, 20, features) + random.uniform(-10, 30, features)
+    return pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(features)]).assign(y=y)
+
+
+def hostile_table():
+    frame = noisy(rows=60, features=len(HOSTILE) - 1)
+    frame.columns = HOSTILE[1:] + HOSTILE[:1]
+    return frame.assign(**{"@kind": np.resize(["=cmd", "-2+3", "<b>x</b>", "NA"], 60)})[["@kind", *frame]]

@@ -1,0 +1,94 @@
+import csv
+import io
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.pipeline import Pipeline
+
+from core import fit, load_dataset
+from core.export import sheets
+from core.export.script import write_script
+from core.linear.scalers import SCALERS
+from core.settings import SOLVERS
+from tests.conftest import hostile_table, noisy
+
+pytestmark = pytest.mark.filterwarnings("ignore:An ill-conditioned")
+
+
+@pytest.fixture
+def reproduces(tmp_path):
+    def check(frame, same_as=None, **options):
+        result = fit(frame, **options)
+        script = write_script(result, options.get("penalty", 1.0))
+        (tmp_path / "model.py").write_text(script, encoding="utf-8")
+        (tmp_path / "data.csv").write_bytes(sheets.to_csv(sheets.cleaned(result)))
+        ran = runpy.run_path(str(tmp_path / "model.py"))
+        truth = same_as or result
+        assert isinstance(ran["model"], Pipeline)
+        assert ran["mse"] == pytest.approx(truth.mse, rel=1e-6, abs=1e-15 * result.problem.variance)
+        assert ran.get("holdout_mse") == pytest.approx(truth.holdout_mse, rel=1e-6)
+        assert "import scalelab" not in script
+        return script
+
+    return check
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("scaler", SCALERS)
+def test_each_scaler(reproduces, scaler, intercept):
+    for solver in ("qr", "lasso"):  # only a penalty shows whether the scaling itself is the same
+        reproduces(noisy(), scaler=scaler, intercept=intercept, solver=solver, penalty=0.1)
+
+
+@pytest.mark.parametrize("scaler", SCALERS)
+def test_each_scaler_where_scikit_learn_goes_wrong(reproduces, scaler):
+    frame = noisy().assign(x1=lambda f: f.x1 * 1e-19, x2=lambda f: 700 + f.x2.abs() ** 3 / 5e3)
+    frame.insert(0, "rain", [0] * 119 + [90000])
+    frame.insert(0, "twice", frame.x3 * 2)
+    reproduces(frame, scaler=scaler, solver="qr" if scaler in ("none", "center", "normalizer") else "ridge")
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_each_solver(reproduces, solver):
+    frame = noisy()
+    descends = fit(frame, solver=solver).run is not None
+    script = reproduces(frame, fit(frame) if descends else None, solver=solver)
+    assert ("that descent converges to" in script) == descends
+
+
+@pytest.mark.parametrize("solver", ["qr", "svd", "normal", "sklearn", "ridge", "lasso"])
+def test_scale_gap_without_a_scaler(reproduces, solver):
+    script = reproduces(load_dataset("scale_gap").frame, solver=solver, scaler="none")
+    assert ("WARNING" in script) == (solver == "sklearn")
+
+
+@pytest.mark.parametrize("outliers", ["clip", "drop"])
+def test_every_kind_of_preparation(reproduces, outliers):
+    frame = load_dataset("outlier").frame.assign(
+        code=np.resize([1, 2, 10], 200), kind=np.resize(["NA", "None", "007", None], 200),
+        flag=np.resize([0, 1, 1, 0, 0], 200), day=pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(200) ** 1.3, "h"),
+    )  # fmt: skip
+    features = ["x1", "code", "x2", "kind", "flag", "day"]
+    reproduces(frame, features=features, categories=["code"], degree=2, holdout=0.2, outliers=outliers)
+    reproduces(load_dataset("wine").frame, outliers=outliers, positive="class_1")
+
+
+def test_hostile_names_stay_text(reproduces):
+    frame = hostile_table()
+    reproduces(frame, degree=2)
+    reproduces(frame, target="@kind", positive="=cmd")
+    result = fit(frame)
+    for table in (sheets.cleaned(result), sheets.scaled(result), sheets.with_predictions(result, frame)):
+        content = sheets.to_csv(table)
+        assert content.startswith(b"\xef\xbb\xbf")
+        cells = [cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row]
+        assert "키" in cells
+        assert np.isfinite([float(cell) for cell in cells if cell.startswith(("=", "+", "-", "@"))]).all()
+
+
+def test_scaled_csv_holds_the_scaled_columns():
+    frame = noisy()
+    written = pd.read_csv(io.BytesIO(sheets.to_csv(sheets.scaled(fit(frame, scaler="minmax")))))
+    pd.testing.assert_frame_equal(written, ((frame - frame.min()) / np.ptp(frame, axis=0)).assign(y=frame.y))
