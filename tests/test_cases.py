@@ -139,7 +139,7 @@ def test_korean_names_survive_a_second_read():
 
 def test_an_ambiguous_comma_asks():
     text = "a;b / 1,234;5 / 2,345;6"
-    with pytest.raises(AmbiguityError, match="“1,234”.*decimal") as asked:
+    with pytest.raises(AmbiguityError, match=r"“1,234”.*decimal") as asked:
         read(text)
     assert asked.value.answers == {"point": "1234", "comma": "1.234"}
     assert read(text, decimal="comma").frame.a.tolist() == [1.234, 2.345]

@@ -28,7 +28,7 @@ def reproduces(tmp_path):
         truth = same_as or result
         assert isinstance(ran["model"], Pipeline)
         assert ran["mse"] == pytest.approx(truth.mse, rel=1e-6, abs=1e-15 * result.problem.variance)
-        assert ran.get("holdout_mse") == pytest.approx(truth.holdout_mse, rel=1e-6)
+        assert ran.get("holdout_mse", 0) == pytest.approx(truth.holdout_mse or 0, rel=1e-6)
         assert "import scalelab" not in script
         return script
 
@@ -68,7 +68,8 @@ def test_scale_gap_without_a_scaler(reproduces, solver):
 def test_every_kind_of_preparation(reproduces, outliers):
     frame = load_dataset("outlier").frame.assign(
         code=np.resize([1, 2, 10], 200), kind=np.resize(["NA", "None", "007", None], 200),
-        flag=np.resize([0, 1, 1, 0, 0], 200), day=pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(200) ** 1.3, "h"),
+        flag=np.resize([0, 1, 1, 0, 0], 200),
+        day=pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(200) ** 1.3, "h"),
     )  # fmt: skip
     features = ["x1", "code", "x2", "kind", "flag", "day"]
     reproduces(frame, features=features, categories=["code"], degree=2, holdout=0.2, outliers=outliers)

@@ -92,6 +92,7 @@ def test_scikit_learn_is_graded_with_its_own_defaults(rows):
     assert result.r2 == pytest.approx(theirs.score(frame[["x1", "x2"]], frame.y), rel=1e-6)
 
 
+@pytest.mark.filterwarnings("ignore:Objective did not converge")  # to a tolerance of 1e-14
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("penalty", [0.01, 1, 30, 1e4])
 @pytest.mark.parametrize("scaler", ["none", "standard"])

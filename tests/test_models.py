@@ -74,7 +74,9 @@ def test_a_blow_up_is_not_a_tie():
     assert finding.notes == ["It blows up with raw columns."]
 
 
-@pytest.mark.parametrize("options", [{"sizes": [1, 1e-8]}, {"sizes": [1, 1], "offsets": [0, 1e9]}])
+@pytest.mark.parametrize(
+    "options", [{"sizes": [1, 1e-8]}, {"sizes": [1, 1], "offsets": [0, 1e9], "bias": -1e13}]
+)
 def test_the_column_that_a_tree_cannot_see_is_named(options):
     finding = compare(load_dataset("scale_gap", **options).frame, models="tree").models["tree"]
     assert finding.verdict == "scale"

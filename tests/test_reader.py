@@ -80,6 +80,9 @@ def test_one_table_in_many_forms_reads_the_same(seed):
         "Exported,2024-05-01\nRows,3\n\nx,y\n" + BODY,
         "x,y\ncm,kg\n" + BODY,
         "x,y\n-,count\n" + BODY,
+        "x,y\n-,-\n" + BODY,
+        "| x | y |\n|---|--:|\n| 1.5 | 10 |\n| 2.5 | 20 |\n| 4 | 35 |\n",
+        "\rx,y\r" + BODY,
         "x,y\n" + BODY + "Mean,21.7\n",
         "x,y\n" + BODY + "\nChecked by,me\n",
         ",x,,y\n,1.5,,10\n,2.5,,20\n,4,,35\n",
@@ -106,8 +109,8 @@ def test_quirks_leave_the_clean_table(text):
         ("0,1,2\n0.5,1.5,2.5\n3.5,4,1\n", ["0", "1", "2"], 2),
         ("sample,400,410,420\n1,0.5,0.7,0.1\n2,0.4,0.2,0.3\n", ["sample", "400", "410", "420"], 2),
         ('"a" "b"\n"1" 5 6\n"2" 7 9\n', ["row names", "a", "b"], 2),
-        ("id,Size,,Price\n,width,height,\n1,2,3,4\n2,5,6,7\n", ["id", "Size width", "Size height", "Price"], 2),
-        ("2023,,2024,\nlow,high,low,high\n1,2,3,4\n2,5,6,7\n", ["2023 low", "2023 high", "2024 low", "2024 high"], 2),
+        ("id,Size,,Price\n,wide,high,\n1,2,3,4\n2,5,6,7\n", ["id", "Size wide", "Size high", "Price"], 2),
+        ("2023,,2024,\na,b,a,b\n1,2,3,4\n2,5,6,7\n", ["2023 a", "2023 b", "2024 a", "2024 b"], 2),
         ("x,y\n1,about 3\n2,5\n3,7\n", ["x", "y"], 3),
         ("g,x,y\na,1,2\na,2,3\nSubtotal,3,5\nb,5,5\nb,1,1\nb total,6,6\nTotal,9,11\n", ["g", "x", "y"], 4),
         ("firm,x,y\nShell,1,2\nTotal,2,3\nBP,4,1\n", ["firm", "x", "y"], 3),
@@ -139,7 +142,7 @@ def test_other_columns_settle_the_decimal_mark_however_late():
     assert read("a;b\n1.234;5,5\n2.345;6\n").frame.a.tolist() == [1234, 2345]
     assert read("a;b\n1,234;5.5\n2,345;6\n").frame.a.tolist() == [1234, 2345]
     assert read("a;b\n" + "1;2\n" * 400 + "1.234;5,5\n").frame.iloc[-1].tolist() == [1234, 5.5]
-    with pytest.raises(AmbiguityError, match="“1.234”"):
+    with pytest.raises(AmbiguityError, match=r"“1\.234”"):
         read("a;b\n1.234;5\n2.345;6\n")
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import Array
+from ..arrays import Array, Mask
 from .trace import R2_TOLERANCE, Course
 
 
@@ -25,7 +25,7 @@ def epochs_needed(course: Course, rate: float) -> float:
     if not decay.max() < -1e-300:
         return math.inf
 
-    def fails(epochs: Array) -> Array:
+    def fails(epochs: Array) -> Mask:
         sign = np.where((steps > 1) & (epochs[:, None] % 2 == 1), -1.0, 1.0)
         with np.errstate(over="ignore"):
             left = start * sign * np.exp(epochs[:, None] * decay)
@@ -36,7 +36,7 @@ def epochs_needed(course: Course, rate: float) -> float:
     epochs = np.append(0.0, np.geomspace(1, 2 + 200 / -decay.max(), 200))
     for _ in range(5):
         epochs = np.unique(epochs.round())
-        failing = np.flatnonzero(fails(epochs))
+        failing = np.flatnonzero(fails(epochs) | fails(epochs + 1))  # a zigzag may fail every other
         if len(failing) in (0, len(epochs)) or failing[-1] == len(epochs) - 1:
             return math.inf if len(failing) else 0.0
         low, high = epochs[failing[-1] : failing[-1] + 2]

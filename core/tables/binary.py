@@ -121,10 +121,13 @@ def _ods_cells(xml: bytes) -> int:
     def repeats(kind: bytes, part: bytes) -> int:
         return sum(int(n) - 1 for n in re.findall(b'number-%s-repeated="(\\d+)"' % kind, part))
 
+    def to_last_value(part: bytes) -> bytes:
+        return part[: part.find(b">", part.rfind(b"value-type"))]
+
     cells = 0
     for sheet in xml.split(b"</table:table>"):
-        rows = sheet[: max(sheet.rfind(b"value-type"), 0)].split(b"<table:table-row")[1:]
-        used = (row.rpartition(b"</table:table-cell>")[0] or row for row in rows if b"value-type" in row)
+        rows = to_last_value(sheet).split(b"<table:table-row")[1:]
+        used = (to_last_value(row) for row in rows if b"value-type" in row)
         width = max((repeats(b"columns", row) + row.count(b"<table:table-cell") for row in used), default=0)
         cells += (len(rows) + sum(repeats(b"rows", row) for row in rows)) * width
     return cells

@@ -119,7 +119,7 @@ def _find_header(grid: _Grid) -> tuple[list[int], int]:
     # A header is wide and has labels where numbers belong. "Year: 2024" above it is not data.
     labelled = [i for i in wide if i not in data and not all(is_gap(rows[i][j]) for j in grid.numeric)]
     settled = min((i for i in data if _is_full(grid, i)), default=max(data, default=len(rows)))
-    candidates = [i for i in labelled if i < settled]
+    candidates = [i for i in labelled if i < settled and not _is_rule(rows[i])]
     # Under a row of nothing but labels, one with some numbers is data with a bad cell.
     candidates = [i for i in candidates if not grid.amounts(rows[i])] or candidates
     if not candidates:
@@ -127,7 +127,7 @@ def _find_header(grid: _Grid) -> tuple[list[int], int]:
     block = [max(candidates)]
     while block[0] - 1 in used and block[0] - 1 not in data and _joins(grid, block[0] - 1):
         block.insert(0, block[0] - 1)
-    if block[-1] + 1 in used and _is_units(rows[block[-1] + 1]) and not grid.amounts(rows[block[-1] + 1]):
+    while block[-1] + 1 in used and _hangs_below(grid, rows[block[-1] + 1]):
         block.append(block[-1] + 1)
     return block, block[-1] + 1
 
@@ -146,6 +146,16 @@ def _joins(grid: _Grid, i: int) -> bool:
     if grid.typical <= 2:
         return _filled(row) == 2 and _is_units(grid.rows[i + 1])
     return _extent(row) > 2 or not row[0]
+
+
+def _hangs_below(grid: _Grid, row: Row) -> bool:
+    """Whether the row under a header belongs to it: units, a rule of dashes, or the names in a group."""
+    names = sum(not is_gap(row[j]) for j in grid.numeric)
+    return not grid.amounts(row) and (_is_rule(row) or names > 1 or _is_units(row))
+
+
+def _is_rule(row: Row) -> bool:
+    return not "".join(row).strip("-–—=:")
 
 
 def _is_units(row: Row) -> bool:

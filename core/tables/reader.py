@@ -122,7 +122,8 @@ def _read_body(text: Text, layout: Layout, settings: Settings, notes: list[str])
         frame, all_proven = convert(cells, settings.decimal, proven, found)
         if settings.decimal or decimal == "comma" or all_proven != {"comma"} or not _has_fractions(cells):
             break
-        decimal = "comma"  # only later rows showed it, so what pandas read with a point is void
+        # Only later rows showed it, so what pandas read with a point is void.
+        decimal, proven = "comma", all_proven
     if not settings.decimal and all_proven == {"comma"}:
         decimal = "comma"
     notes += [*found, *["Read a comma as the decimal mark."] * (decimal == "comma")]

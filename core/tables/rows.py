@@ -91,7 +91,9 @@ def drop_subtotals(frame: pd.DataFrame, labels: pd.DataFrame, notes: list[str]) 
     adds_up = np.zeros(len(places), bool)
     for total in (above, below, sums[-1]):
         equal = np.isclose(values[places], total, rtol=1e-3, atol=0) & (values[places] != 0)
-        adds_up |= 2 * equal.sum(axis=1) >= np.maximum(np.isfinite(values[places]).sum(axis=1), 1)
+        # Most columns must agree. Half will do if they are not small counts, which agree by chance.
+        telling = (equal & ((np.abs(total) >= 100) | (total % 1 != 0))).any(axis=1)
+        adds_up |= 2 * equal.sum(axis=1) + telling > np.isfinite(values[places]).sum(axis=1)
     if adds_up.any():
         notes.append(f"Skipped the totals in {numbered(frame.index[places[adds_up]])}.")
     return frame.drop(frame.index[places[adds_up]])

@@ -23,6 +23,7 @@ from .numbers import is_number
 HEAD_ROWS = 250
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
 _SAMPLE_BYTES = 1 << 20
+_LONE_RETURN = re.compile(rb"\r[^\n]")
 _TOO_WIDE = re.compile(r"Expected \d+ fields in line (\d+), saw (\d+)")
 
 
@@ -77,6 +78,8 @@ class Text:
 
 def open_text(data: bytes, path: Path | None, separator: str | None) -> Text:
     """`path` holds the same bytes as `data`, if it is given."""
+    if _LONE_RETURN.search(data, 0, _SAMPLE_BYTES):  # pandas miscounts the rows that it skips there
+        data, path = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), None
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     lines = list(itertools.islice(io.StringIO(sample, newline=""), 4 * HEAD_ROWS))
     if len(data) > _SAMPLE_BYTES and len(lines) > 1:
@@ -90,13 +93,13 @@ def open_text(data: bytes, path: Path | None, separator: str | None) -> Text:
     except csv.Error:
         raise InputError("A cell is over the limit of 131,072 characters. Is a quote left open?") from None
     limits.check_shape(0, max(map(len, head), default=0) - 1)
-    return Text(path or data, mark, _count_lines(data, "\n" if "\n" in sample else "\r"), head)
+    return Text(path or data, mark, _count_lines(data), head)
 
 
-def _count_lines(data: bytes, end: str) -> int:
+def _count_lines(data: bytes) -> int:
     values, step = np.frombuffer(data, np.uint8), 1 << 18
     parts = (values[start : start + step] for start in range(0, len(values), step))
-    return 1 + sum(int(np.count_nonzero(part == ord(end))) for part in parts)
+    return 1 + sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
 
 
 def _separator(lines: list[str]) -> str:

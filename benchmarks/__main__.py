@@ -1,0 +1,27 @@
+"""python -m benchmarks [PART ...] [--nist FOLDER]"""
+
+import argparse
+import os
+import platform
+from importlib import import_module
+from pathlib import Path
+
+PARTS = ("fitting", "reading", "comparing", "commands", "browsing", "crowd")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--nist", type=Path, metavar="FOLDER", help="NIST's problems, with certified.json")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    if arguments.nist:
+        import_module("benchmarks.accuracy").run(arguments.nist)
+    for part in arguments.parts or (() if arguments.nist else PARTS):
+        import_module(f"benchmarks.{part}").run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,181 @@
+"""The dashboard in a real browser, as a visitor uses it."""
+
+import io
+import re
+from urllib.parse import urlsplit
+
+import pytest
+
+from core import fit, read_table
+from tests import driver
+from tests.conftest import HOSTILE, hostile_table
+from ui import cli
+
+HOUSES = ("houses.csv", b"area,rooms,price\n50,2,100\n70,3,155\n90,3,190\n120,5,260\n65,1,120\n")
+
+
+def titles(visitor):
+    return " | ".join(visitor.page.locator(".gtitle").all_text_contents())
+
+
+def test_a_visitor_who_clicks_nothing_sees_the_experiment(visitor):
+    visitor.open("/", 4)
+    text = visitor.text()
+    assert all(words in text for words in ("y = 0·x1 + 10,000·x2", "Stalled", "Converged", "cause is scale"))
+    ends = {trace["name"]: trace["y"][-1] for trace in visitor.traces()[1]}
+    assert ends["Standard"] == pytest.approx(10_000)
+
+
+@pytest.mark.parametrize("file", ["penguins.csv", "advertising.csv"])
+def test_an_upload_reaches_every_kind_of_chart(visitor, shared, file):
+    result = fit(read_table(shared / "tables" / file).frame)
+    visitor.open("/", 4)
+    visitor.upload(shared / "tables" / file, 4)
+    assert f"Predicting “{result.target}”" in visitor.text()
+    assert re.match("Loss.*Weight of", titles(visitor))
+    assert min(min(trace["y"]) for trace in visitor.traces()[0]) == pytest.approx(result.mse, rel=1e-2)
+    visitor.go("Scalers", 3)
+    assert all(sum(chart[0]["y"]) == pytest.approx(1) for chart in visitor.traces())
+
+
+def test_bad_files_name_their_cause_and_lose_nothing(visitor):
+    visitor.open("/descent?epochs=77", 1)
+    visitor.upload(HOUSES, 1)
+    charts = visitor.traces()
+    bad = {
+        "is empty": b"",
+        "image": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+        "no numeric": b"a,b\nx,y\nz,w\n",
+    }
+    for cause, content in bad.items():
+        visitor.upload(("bad.csv", content), 1)
+        assert cause in visitor.alerts()
+        assert visitor.traces() == charts
+    assert "epochs=77" in visitor.share()
+    visitor.open("/descent?data=wine&target=colour&epochs=77&solver=newton", 1)
+    assert all(word in visitor.alerts() for word in ("“colour”", "“newton”"))
+    assert visitor.share().endswith("/descent?data=wine&epochs=77")
+
+
+def test_an_ambiguous_file_asks_in_place(visitor):
+    visitor.open("/least_squares")
+    visitor.upload(("t.csv", b"a;b\n1,250;5\n2,250;6\n4,250;8\n"))
+    assert "“1,250”" in visitor.alerts()
+    visitor.click("Decimal comma: 1.25")
+    assert "b = 3.75 + 1·a" in visitor.text()
+    assert not visitor.alerts()
+
+
+def test_a_table_can_be_pasted_and_read_another_way(visitor):
+    visitor.open("/data", 1)
+    visitor.unfold("Type or paste a table")
+    visitor.page.get_by_label("Cells copied").fill("7\t8\n1\t3\n2\t5\n3\t7\n")
+    visitor.click("Use this table")
+    assert "4 rows and 2 columns" in visitor.text()
+    visitor.type("Header row", "1")
+    assert "3 rows and 2 columns" in visitor.text()
+
+
+def test_the_slider_turns_auto_off_and_one_click_cures(visitor):
+    visitor.open("/descent?scaler=none", 1)
+    assert "stalls" in visitor.text()
+    with visitor.rerun(1):
+        visitor.page.get_by_role("slider", name="Learning rate").press("ArrowLeft")
+    assert "It diverges" in visitor.text()
+    visitor.type("Exact rate", "1.5e-14", 1)
+    assert "stalls at a rate of 1.5e-14" in visitor.text()
+    visitor.click("Standardise the columns", charts=1)
+    assert "It converges" in visitor.text()
+
+
+def test_the_animation_plays_in_the_browser(visitor):
+    visitor.open("/descent?view=path&scaler=standard&learning_rate=0.01", 1)
+    whole, runs = len(visitor.traces()[0][-2]["x"]), visitor.runs
+    visitor.page.locator(".updatemenu-button", has_text="Play").click()
+    visitor.page.wait_for_timeout(700)
+    visitor.page.locator(".updatemenu-button", has_text="Pause").click()
+    assert 0 < len(visitor.traces()[0][-2]["x"]) < whole
+    assert visitor.runs == runs
+    visitor.errors.remove("undefined")  # Plotly pauses by rejecting the animation's promise
+
+
+def test_a_shared_link_shows_the_same_charts_on_a_new_server(visitor, browser):
+    visitor.open("/data?data=age_income", 1)
+    visitor.type("Noise", "50", 1)
+    visitor.go("Scalers", 3)
+    visitor.click("Clip", "radio", 3)
+    visitor.go("Descent", 1)
+    visitor.type("Epochs", "321", 1)
+    visitor.click("Weights", "tab", 3)
+    charts, link = visitor.traces(), urlsplit(visitor.share())
+    assert link[2:4] == ("/descent", "data=age_income&noise=50&outliers=clip&epochs=321&view=weights")
+    with visitor.rerun(3):
+        visitor.page.reload()
+    assert visitor.traces() == charts
+    with driver.serve(base="class/lab") as fresh:
+        student = driver.Visitor(browser, fresh.url)
+        student.open(f"{link.path}?{link.query}", 3)
+        assert student.traces() == charts
+        assert student.share() == f"{fresh.url}{link.path}?{link.query}"
+        assert not student.faults()
+        student.context.close()
+
+
+def test_a_link_to_an_upload_holds_no_rows_and_waits_for_the_file(visitor):
+    visitor.open("/descent?epochs=50", 1)
+    visitor.upload(HOUSES, 1)
+    visitor.select("Target", "area", 1)
+    charts, link = visitor.traces(), visitor.share().removeprefix(visitor.url)
+    assert link == "/descent?data=upload&target=area&epochs=50"
+    visitor.open(link)
+    assert "needs a file" in visitor.text()
+    visitor.upload(HOUSES, 1)
+    assert visitor.traces() == charts
+
+
+def test_hostile_names_stay_text_on_every_page(visitor):
+    hostile_table().to_csv(file := io.BytesIO(), index=False)
+    visitor.open("/data?data=upload&models=linear,knn")
+    visitor.upload(("<b>[a](b).csv", file.getvalue()))
+    live = "a[href*=':9'], img[src='x'], img[src*=':9'], .katex, strong:text-is('bold'), b:text-is('x')"
+    seen = ""
+    for page in ("Overview", "Data", "Scalers", "Least squares", "Descent", "Models", "Export"):
+        visitor.go(page)
+        for tab in [None, *visitor.page.get_by_role("tab").all_inner_texts()[1:]]:
+            if tab:
+                visitor.click(tab.strip(), "tab")
+            assert not visitor.page.locator(live).count(), (page, tab)
+            assert not visitor.alerts(), (page, tab)
+            seen += visitor.text()
+    assert all(name[:30] in seen for name in HOSTILE if "\n" not in name)
+
+
+def test_export_predicts_and_downloads(visitor):
+    visitor.open("/export?data=five_rows&view=predict")
+    visitor.type("x1", "10")
+    assert "151.51" in visitor.text()  # −0.24 + 15.2·10 − 0.025·10
+    visitor.upload(("new.csv", b"x2,x1\n10,10\n,3\n"), nth=1)
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="predictions.csv").click()
+    assert read_table(download.value.path()).frame.iloc[0, 0] == pytest.approx(151.51)
+    assert "No prediction for 1 row" in visitor.text()
+
+
+def test_a_lesson_opens_in_the_lab(visitor):
+    visitor.open("/lessons", 1)
+    assert "Why is my MSE the same after scaling?" in visitor.page.get_by_role("combobox").last.input_value()
+    visitor.click("Open this in the lab")
+    assert urlsplit(visitor.page.url).path == "/least_squares"
+
+
+def test_the_report_works_offline(browser, tmp_path):
+    hostile_table().to_csv(tmp_path / "t.csv", index=False)
+    assert cli.run(["export", str(tmp_path / "t.csv"), "--out", str(tmp_path / "out")]) == 0
+    page, seen = browser.new_page(offline=True), []
+    page.on("request", lambda request: seen.append(request.url))
+    page.on("pageerror", lambda error: seen.append(str(error)))
+    page.goto(address := (tmp_path / "out" / "report.html").as_uri())
+    assert page.locator(".js-plotly-plot .scatterlayer .trace").count() >= 4
+    assert not page.locator("img, a[href]").count()
+    assert seen == [address]
+    page.close()

@@ -1,0 +1,44 @@
+"""The shape of the project, and its safe defaults."""
+
+import ast
+import tomllib
+
+import psutil
+
+from tests.driver import ROOT
+
+
+def imported(folder):
+    nodes = (n for file in (ROOT / folder).rglob("*.py") for n in ast.walk(ast.parse(file.read_bytes())))
+    found = set()
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            found.add(node.module)
+    return {name.partition(".")[0] for name in found}
+
+
+def test_imports_run_one_way():
+    assert not imported("core") & {"streamlit", "plotly", "ui", "pages", "core", "scalelab"}
+    assert not imported("ui") & {"pages", "scalelab"}
+
+
+def test_nothing_is_cached_across_visitors():
+    sources = (
+        file.read_text("utf-8") for folder in ("ui", "pages") for file in (ROOT / folder).rglob("*.py")
+    )
+    assert not any("st.cache" in source for source in sources)
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    files = (file for folder in ("core", "ui", "pages") for file in (ROOT / folder).rglob("*.py"))
+    assert set(listed[1:]) == {".".join(["scalelab", *f.parent.relative_to(ROOT).parts]) for f in files}
+
+
+def test_the_server_is_private_by_default(server):
+    sockets = psutil.Process(server.pid).net_connections()
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+    config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
+    assert (config["browser"]["gatherUsageStats"], config["client"]["showErrorDetails"]) == (False, "none")
