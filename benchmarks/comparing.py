@@ -49,7 +49,7 @@ def run() -> None:
     with on_several_cores(), warnings.catch_warnings(action="ignore"):
         for name, frame in frames.items():
             sample = draw(inspect(frame), Settings())
-            grid_search(sample, ["knn"])  # starts the workers, for both
+            grid_search(sample, ["knn"])  # starts the workers
             times, peer = ours(frame), seconds(lambda s=sample: grid_search(s, suitable_models(s)))
             versus(f"First verdict, {name}", times[0], peer)
             versus(f"All verdicts, {name}", times[-1], peer)

@@ -17,7 +17,9 @@ def run() -> None:
         path = Path(folder, "clean.csv")
         for rows in (1_000, 100_000, 1_000_000):
             table(rows, 9).to_csv(path, index=False, float_format="%.8g")
-            versus(f"{rows:,} × 10, from a path", *race(partial(read_table, path), partial(pd.read_csv, path)))
+            versus(
+                f"{rows:,} × 10, from a path", *race(partial(read_table, path), partial(pd.read_csv, path))
+            )
         content = path.read_bytes()
         versus("… from memory", *race(lambda: read_table(content), lambda: pd.read_csv(io.BytesIO(content))))
         setup = "import pandas as pd; from core import read_table; read_table(b'a,b\\n1,2\\n')"

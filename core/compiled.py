@@ -1,71 +1,82 @@
-"""Compiling with Numba: once, to a disk cache, with the GIL released."""
+"""Marking loops for Numba. It takes half a second to load, so that waits until a loop needs it."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
-import numba
-from llvmlite import ir
-from numba.core import cgutils, event, types
-from numba.extending import intrinsic
+import numpy as np
+
+from .lazy import load
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+helpers: list[tuple[Callable[..., Any], bool, bool]] = []  # waiting to be made known to Numba
+announcers: ContextVar[list[Callable[[], object]]] = ContextVar("announcers")
+_most_interpreted = ContextVar("most_interpreted", default=0)
 
-def compiled(*, reorder: bool = False, inline: bool = False) -> Callable[[Function], Function]:
+
+def compiled(*, reorder: bool = False) -> Callable[[Function], Function]:
     """Compile on first use. `reorder` lets sums be vectorised, which error-free sums forbid."""
 
     def decorate(function: Function) -> Function:
-        # These files load as `core` in the app and as `scalelab.core` in a user's program.
-        # Numba names its cache after the function, so each needs a name of its own.
-        function.__qualname__ = f"{function.__module__}.{function.__qualname__}"
-        jit = numba.njit(
-            cache=True,
-            nogil=True,
-            error_model="numpy",
-            fastmath={"reassoc", "contract"} if reorder else False,
-            forceinline=inline,
-        )
-        return cast(Function, jit(function))
+        native = cache(lambda: load(f"{__package__}.native.jit")(function, reorder))
+
+        @wraps(function)
+        def call(*arguments: Any) -> Any:
+            if reorder or arguments[0].size > _most_interpreted.get():
+                return native()(*arguments)
+            with np.errstate(all="ignore"):
+                return function(*arguments)
+
+        call.native = native  # type: ignore[attr-defined]
+        return cast(Function, call)
 
     return decorate
 
 
-def _fma(_typing: Any, a: Any, b: Any, c: Any) -> Any:
-    """a·b + c with one rounding."""
-    return a(a, b, c), lambda _context, builder, _signature, args: builder.fma(*args)
+def helper(*, reorder: bool = False, inline: bool = True) -> Callable[[Function], Function]:
+    """A function that compiled ones may call."""
+
+    def decorate(function: Function) -> Function:
+        helpers.append((function, reorder, inline))
+        return function
+
+    return decorate
 
 
-def _prefetch(_typing: Any, address: Any) -> Any:
-    """Ask the processor to start loading the memory at an address."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> None:
-        word = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_reading, keep_close, is_data = word(0), word(3), word(1)
-        pointer = builder.inttoptr(args[0], cgutils.voidptr_t)
-        builder.call(hint, [pointer, for_reading, keep_close, is_data])
-
-    return types.void(address), emit
+def fma(a: float, b: float, c: float) -> float:
+    """a·b + c with one rounding. Compiled, it is one instruction."""
+    if not math.isfinite(a * b + c):
+        return a * b + c
+    (p, q), (r, s), (t, u) = a.as_integer_ratio(), b.as_integer_ratio(), c.as_integer_ratio()
+    return (p * r * u + t * q * s) / (q * s * u)
 
 
-fma: Callable[[float, float, float], float] = intrinsic(_fma)
-prefetch: Callable[[int], None] = intrinsic(_prefetch)
+def prefetch(address: int) -> None:
+    """Compiled, this asks the processor to start loading the memory at an address."""
+
+
+@contextmanager
+def interpreting(cells: int) -> Iterator[None]:
+    """Run loops over at most so many cells as plain Python, where that gives the same digits.
+
+    For a process that fits one small table, it is quicker than loading Numba.
+    """
+    token = _most_interpreted.set(cells)
+    try:
+        yield
+    finally:
+        _most_interpreted.reset(token)
 
 
 @contextmanager
 def on_compile(announce: Callable[[], object]) -> Iterator[None]:
     """Call `announce` once if anything has to be compiled and cannot be loaded from the cache."""
-    pending = [announce]
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _event: object) -> None:
-            while pending:
-                pending.pop()()
-
-        def on_end(self, _event: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
+    token = announcers.set([announce])
+    try:
         yield
+    finally:
+        announcers.reset(token)

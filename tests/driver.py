@@ -16,7 +16,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = [sys.executable, "-m", "streamlit", "run"]
-SCALELAB = [sys.executable, "-c", "import sys; from ui.launch import main; sys.exit(main())"]
+SCALELAB = [sys.executable, "-m", "ui.launch"]
 
 READY = """charts => {
   const all = selector => [...document.querySelectorAll(selector)];

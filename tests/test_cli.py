@@ -102,6 +102,7 @@ def test_export_writes_four_files_and_destroys_none(scalelab, tmp_path):
     [
         (["--help"], ["numpy", "streamlit"]),
         (["fit", "--help"], ["pandas", "numba", "scipy", "sklearn"]),
+        (["fit", "scale_gap"], ["numba"]),
         (["fit", "scale_gap", "--solver", "adam"], ["sklearn", "streamlit", "plotly", "chardet"]),
     ],
 )

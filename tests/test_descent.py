@@ -2,12 +2,15 @@ import numpy as np
 import pytest
 
 from core import fit, load_dataset
+from core.compiled import compiled
 from core.data.datasets import DATASETS
 from core.descent import loop
 from core.descent.diagnosis import cures
 from core.descent.landscape import slice_of, sweep
 from core.descent.optimizers import OPTIMIZERS
 from tests.conftest import noisy
+
+shuffle = compiled()(loop.shuffle)
 
 
 def plain_descent(x, y, solver, rate, epochs, batch, beta, seed):
@@ -16,7 +19,7 @@ def plain_descent(x, y, solver, rate, epochs, batch, beta, seed):
     order, path, t = np.arange(len(y)), [w], 0
     for _ in range(epochs):
         if batch < len(y):
-            seed = loop.shuffle(order, seed)
+            seed = shuffle(order, seed)
         for start in range(0, len(y), batch):
             rows, t = order[start : start + batch], t + 1
             g = 2 / batch * x[rows].T @ (x[rows] @ w - y[rows])
@@ -53,7 +56,7 @@ def test_each_rule_matches_numpy_step_for_step(solver, batch, intercept):
 def test_shuffles_are_uniform():
     order, state, firsts = np.arange(5), 0, []
     for _ in range(5000):
-        state = loop.shuffle(order, state)
+        state = shuffle(order, state)
         firsts.append(order[0])
     assert sorted(order) == list(range(5))
     np.testing.assert_allclose(np.bincount(firsts), 1000, rtol=0.1)
@@ -178,4 +181,4 @@ def test_a_canyon_is_stretched_only_as_far_as_it_must_be():
 def test_the_loop_is_compiled_for_one_signature():
     for options in ({}, {"batch_size": 3}, {"intercept": False}, {"scaler": "whiten", "epochs": 5000}):
         fit(noisy(features=1), solver="adam", **options)
-    assert len(loop.train.signatures) == 1
+    assert len(loop.train.native().signatures) == 1

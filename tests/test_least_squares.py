@@ -11,6 +11,7 @@ from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.preprocessing import StandardScaler
 
 from core import InputError, fit, load_dataset, read_table
+from core.compiled import interpreting
 from core.linear.inference import infer
 from core.linear.scalers import SCALERS
 from tests.conftest import noisy
@@ -187,3 +188,11 @@ def test_limits_of_a_model():
         fit(noisy(features=30), degree=17)
     with pytest.raises(InputError, match="“x1” reaches"):
         fit(noisy() * [1e200, 1, 1, 1])
+
+
+@pytest.mark.parametrize("size", [1e-140, 1, 1e140])
+def test_interpreted_loops_give_the_same_digits_as_compiled_ones(size):
+    frame = noisy().add([0, 1e9, 0, 0]) * size
+    with interpreting(10**6):
+        interpreted = fit(frame).to_dict()
+    assert interpreted == fit(frame).to_dict()

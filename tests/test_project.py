@@ -1,11 +1,16 @@
 """The shape of the project, and its safe defaults."""
 
 import ast
+import platform
+import time
 import tomllib
 
 import psutil
+import pytest
 
-from tests.driver import ROOT
+from tests.conftest import noisy
+from tests.driver import ROOT, SCALELAB, serve
+from tests.wire import Caller
 
 
 def imported(folder):
@@ -42,3 +47,20 @@ def test_the_server_is_private_by_default(server):
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
     assert (config["browser"]["gatherUsageStats"], config["client"]["showErrorDetails"]) == (False, "none")
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Other allocators decide for themselves.")
+def test_an_upload_is_its_visitors_alone_and_goes_when_they_do():
+    content = noisy(rows=1000, features=19).to_csv(index=False).encode()
+    content = b"secret" + content + content.partition(b"\n")[2] * 300
+    with serve([*SCALELAB, "--server.disconnectedSessionTTL=1"]) as fresh:
+        owner = Caller(fresh.url, "least_squares").run().upload("t.csv", content)
+        assert "secretx1" in owner.text()
+        assert "needs a file" in str(Caller(fresh.url, "least_squares", "data=upload").run().elements)
+        process, deadline = psutil.Process(fresh.pid), time.monotonic() + 60
+        goal = process.memory_info().rss - len(content)
+        owner.leave()
+        while process.memory_info().rss > goal and time.monotonic() < deadline:
+            time.sleep(0.2)
+        assert process.memory_info().rss <= goal
+        assert "secret" not in fresh.log.read_text()

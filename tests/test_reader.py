@@ -1,5 +1,8 @@
 import csv
 import io
+import os
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -11,6 +14,7 @@ import xlwt
 from core import InputError, fit, limits, read_table
 from core.errors import AmbiguityError
 from core.tables.roles import guess_target, inspect
+from tests.driver import ROOT, SCALELAB
 
 CLEAN = {"x": [1.5, 2.5, 4.0], "y": [10, 20, 35]}
 BODY = "1.5,10\n2.5,20\n4,35\n"
@@ -290,3 +294,14 @@ def test_any_text_gives_a_fit_or_a_message(seed):
         assert np.isfinite(fit(read(text).frame).mse)
     except InputError as error:
         assert str(error).endswith(".")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a cap on address space.")
+def test_refusals_stay_under_a_cap_of_4_gb(tmp_path):
+    files = [_far_cell("CA1000000"), _zipped("content.xml", REPEATED), b"1," * 1500 + b"\n1" * 4_000_000]
+    for place, content in enumerate(files):
+        (tmp_path / str(place)).write_bytes(content)
+        capped = ["sh", "-c", 'ulimit -v 4000000; exec "$@"', "sh", *SCALELAB, "fit", tmp_path / str(place)]
+        env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves address space
+        ran = subprocess.run(capped, cwd=ROOT, env=env, capture_output=True, text=True)
+        assert (ran.returncode, "over the limit" in ran.stderr) == (2, True), ran.stderr

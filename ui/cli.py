@@ -1,6 +1,7 @@
 """The command line. Each command imports only what it uses."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -95,6 +96,7 @@ def _serve(flags: list[str]) -> int:
     from ui.warmup import announce_on_terminal, warm_up
 
     warm_up(announce_on_terminal)
+    gc.set_threshold(2000)  # unlike a command, a server does make garbage
     app = Path(__file__).resolve().parent.parent / "app.py"
     cli.main(["run", str(app), *flags], prog_name="scalelab")
     return 0

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from core.compiled import on_compile
+from core.compiled import interpreting, on_compile
 from core.data.datasets import DATASETS, build
 from core.errors import InputError
 from core.parsers import to_text
@@ -18,6 +18,7 @@ from ui import summaries
 from ui.warmup import announce_on_terminal
 
 Options = dict[str, Any]
+_FEW_CELLS = 30_000
 
 
 def _open(options: Options) -> tuple[Table, Settings]:
@@ -46,7 +47,8 @@ def _open(options: Options) -> tuple[Table, Settings]:
 
 def _fit(options: Options) -> tuple[Table, Settings, Study, Result]:
     table, settings = _open(options)
-    with on_compile(announce_on_terminal):
+    small = table.frame.size * settings.degree <= _FEW_CELLS
+    with on_compile(announce_on_terminal), interpreting(2 * _FEW_CELLS * small):
         study = Study(inspect(table.frame), settings)
         return table, settings, study, study.fit(*single(settings), settings)
 

@@ -10,4 +10,4 @@ from joblib import cpu_count, parallel_config
 def on_several_cores() -> AbstractContextManager[Any]:
     """Up to four worker processes, or SCALELAB_JOBS of them."""
     jobs = int(os.environ.get("SCALELAB_JOBS", min(4, cpu_count())))
-    return parallel_config("loky", n_jobs=jobs)  # type: ignore[no-any-return]
+    return parallel_config("loky", n_jobs=jobs, max_nbytes=None)  # type: ignore[no-any-return]

@@ -1,5 +1,6 @@
 """The `scalelab` entry point."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -10,4 +11,13 @@ def main() -> int:
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
     from ui.cli import run
 
-    return run(sys.argv[1:])
+    # Importing the libraries makes millions of objects and hardly any garbage.
+    gc.set_threshold(100_000)
+    try:
+        return run(sys.argv[1:])
+    finally:
+        gc.freeze()  # spares the collector a last look at them all
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -10,7 +10,7 @@ from starlette.formparsers import MultiPartParser
 from core import limits
 from core.errors import InputError
 from core.settings import UPLOAD
-from ui import link, markup, show, sidebar, uploads
+from ui import janitor, link, markup, show, sidebar, uploads
 from ui.controls import session
 from ui.lab import Lab
 from ui.warmup import COMPILING, warm_up
@@ -53,6 +53,7 @@ def run() -> None:
     status = top.empty()
     warm_up(lambda: status.info(COMPILING))
     status.empty()
+    janitor.start()
     waiting = visitor.settings.data == UPLOAD and visitor.upload is None
     lab = None if waiting else Lab(visitor)
     sidebar.draw(visitor, lab, page.url_path)

@@ -80,7 +80,7 @@ def is_class(target: Column, settings: Settings) -> bool:
 def build(table: dict[str, Column], settings: Settings, budget: Budget | None = None) -> Design:
     require_numbers(table)
     target, features, notes = choose(table, settings)
-    total = len(target.series)
+    total = target.rows
     rows = _without_gaps([target, *features], total, notes)
     categories = [find(table, name) for name in settings.categories]
     sources = [source_of(column, rows, column in categories) for column in features]

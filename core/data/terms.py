@@ -35,7 +35,7 @@ class Source:
                     f"seen. It knows {names(self.levels)}."
                 )
             return np.array([self.levels.index(level) for level in found], np.intp)[codes]
-        if self.origin is not None and column.series.dtype.kind == "M":
+        if self.origin is not None and column.holds_dates:
             days = (column.series.iloc[rows] - self.origin) / pd.Timedelta(days=1)
             return np.asarray(days, dtype=np.float64)
         if column.numbers is None or self.origin is not None:
@@ -65,7 +65,7 @@ class Term:
 
 
 def source_of(column: Column, rows: Rows, as_category: bool) -> Source:
-    if column.series.dtype.kind == "M":
+    if column.holds_dates:
         return Source(column.name, origin=column.series.iloc[rows].min())
     if column.kind == Kind.DATE and not as_category:
         raise InputError(

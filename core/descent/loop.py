@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from ..arrays import Array, Indices
-from ..compiled import compiled, prefetch
+from ..compiled import compiled, helper, prefetch
 from .optimizers import Rule
 
 OVERFLOW = 1e300
 _LOOK_AHEAD = 12  # rows; shuffled rows of a large table are far apart in memory
 
 
-@compiled(reorder=True, inline=True)
+@helper(reorder=True)
 def _step(rule: int, rate: float, beta: float, w: Array, g: Array, m: Array, v: Array, decay: Array) -> None:
     """Move the weights w against the gradient g. m and v are its running first and second moments."""
     if rule == Rule.GD:
@@ -44,7 +44,7 @@ def _step(rule: int, rate: float, beta: float, w: Array, g: Array, m: Array, v: 
             w[j] -= step * m[j] / (math.sqrt(v[j] * unbias) + 1e-8)
 
 
-@compiled(reorder=True, inline=True)
+@helper(reorder=True)
 def _dot(matrix: Array, row: int, w: Array) -> float:
     total = 0.0
     for j in range(len(w)):
@@ -52,7 +52,7 @@ def _dot(matrix: Array, row: int, w: Array) -> float:
     return total
 
 
-@compiled()
+@helper(inline=False)
 def shuffle(order: Indices, state: int) -> int:
     """Fisher-Yates, on Knuth's 64-bit generator. It is the same under every version of NumPy."""
     for i in range(len(order) - 1, 0, -1):
@@ -78,12 +78,14 @@ def train(
     """
     count, k = len(rows), rows.shape[1] - 1
     w, g, m, v, decay = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(k), np.ones(2)
-    order, stride = np.arange(count), rows.strides[0]
+    order, stride, large = np.arange(count), rows.strides[0], batch < count and rows.size > 50_000
+    residuals = np.empty(k)  # on `system`, which is also the rows of a full batch
     mark, arrived, stayed = 0, -1, -1
     for epoch in range(len(excess)):
         loss = 0.0
         for i in range(k):
-            loss += (_dot(system, i, w) - system[i, k]) ** 2
+            residuals[i] = _dot(system, i, w) - system[i, k]
+            loss += residuals[i] ** 2
         if not loss < OVERFLOW:
             return epoch - 1, arrived, -1
         excess[epoch] = loss
@@ -102,11 +104,12 @@ def train(
             seed = shuffle(order, seed)
         filled = 0
         for position in range(count):
-            ahead = rows.ctypes.data + order[min(position + _LOOK_AHEAD, count - 1)] * stride
-            for offset in range(0, min(stride + 63, 256), 64):
-                prefetch(ahead + offset)
+            if large:
+                ahead = rows.ctypes.data + order[min(position + _LOOK_AHEAD, count - 1)] * stride
+                for offset in range(0, min(stride + 63, 256), 64):
+                    prefetch(ahead + offset)
             i = order[position]
-            pull = (_dot(rows, i, w) - rows[i, k]) * (2 / divisor)
+            pull = (_dot(rows, i, w) - rows[i, k] if batch < count else residuals[i]) * (2 / divisor)
             for j in range(k):
                 g[j] = (g[j] if filled else 0.0) + pull * rows[i, j]
             filled += 1

@@ -105,7 +105,7 @@ LESSONS = {
         {"data": "age_income", "view": "z_scores"}, "scalers", sets="within"),
     "distances": Lesson(
         "Does every model need scaling?",
-        "Neighbours, SVMs, PCA and K-means need scaling, and so do LDA, trees and boosting.",
+        "Neighbours, SVMs, PCA and K-means need scaling, and so do LDA and trees.",
         "Beside an income in dollars, an age in years adds nothing to a distance. But LDA divides by "
         "the covariance and a tree only sorts, so units cancel in both.",
         {"A distance": r"d = \sqrt{(\Delta\,\text{age})^2 + (\Delta\,\text{income})^2}"},

@@ -145,7 +145,7 @@ def distances_need_it(study: Study, settings: Settings, scaler: str) -> Evidence
     from ..models.folds import draw
 
     sample = draw(study.table, settings.change(sample=200))
-    distant, others = ("knn", "svm", "pca", "kmeans"), ("lda", "tree", "boosting")
+    distant, others = ("knn", "svm", "pca", "kmeans"), ("lda", "tree")
     models = [name for name in suitable_models(sample) if name in (*distant, *others)]
     scalers = list(dict.fromkeys(("none", "standard", scaler)))
     found = dict(findings(sample, models, scalers, settings.seed))

@@ -9,7 +9,9 @@ from scipy.linalg import lapack
 
 from ..arrays import EPS, Array, Columns, Mask, is_constant
 
-_BLOCK_ROWS = 2048  # small enough to stay in the processor's cache
+# Blocks and panels are small enough to stay in the processor's cache and on one BLAS thread: waking
+# more costs far more than it saves. A power of two would make a block's columns collide in the cache.
+_BLOCK_ROWS, _BLOCK_CELLS = 2040, 62_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,8 @@ class Factor:
         noise = EPS * (32 + root) * np.sqrt(np.square(full).sum(axis=0))
         noise[1:] += 2 * EPS * root * np.abs(self.mean)
         at = [0] * intercept + [j + 1 for j in candidates]
-        r, noise = triangle(full[:, at]), noise[at]
+        leading = at == list(range(len(at)))
+        r, noise = full[: len(at), : len(at)] if leading else triangle(full[:, at]), noise[at]
         while at:
             explained = noise @ np.abs(invert(r)) < 1
             if explained.all():
@@ -95,12 +98,14 @@ class Factor:
 def triangle(matrix: Array) -> Array:
     """The square R of a matrix's QR factorisation."""
     width = matrix.shape[1]
-    return _absorb(np.zeros((width, width), order="F"), matrix) if width else np.zeros((0, 0))
+    r = np.zeros((width, width), order="F")
+    return _absorb(r, np.array(matrix, order="F")) if width else r
 
 
 def _absorb(r: Array, block: Array) -> Array:
-    """R of the rows of `r` and `block` together."""
-    updated: Array = lapack.dtpqrt(0, min(len(r), max(4, len(r) // 12)), r, block)[0]
+    """R of the rows of `r` and `block` together. Both are overwritten."""
+    panel = min(len(r), max(4, len(r) // 12))
+    updated: Array = lapack.dtpqrt(0, panel, r, block, overwrite_a=True, overwrite_b=True)[0]
     return updated
 
 
@@ -117,21 +122,27 @@ def invert(r: Array) -> Array:
 
 
 def blocks(columns: Columns, anchor: Array) -> Iterator[Array]:
-    """Blocks of rows of [1, X − anchor], each transposed: shape (p + 1, rows in the block)."""
-    rows = len(columns[0])
-    for start in range(0, rows, _BLOCK_ROWS):
-        stop = min(start + _BLOCK_ROWS, rows)
-        block = np.empty((len(columns) + 1, stop - start))
+    """Blocks of rows of [1, X − anchor], each transposed: shape (p + 1, rows in the block).
+
+    Each block takes the place of the last in memory.
+    """
+    rows, width = len(columns[0]), len(columns) + 1
+    step = min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
+    memory, shifts = np.empty(width * min(rows, step)), anchor.tolist()
+    for start in range(0, rows, step):
+        stop = min(start + step, rows)
+        block = memory[: width * (stop - start)].reshape(width, -1)
         block[0] = 1.0
-        for j, column in enumerate(columns, 1):
-            block[j] = column[start:stop]
-        if anchor.any():
-            block[1:] -= anchor[:, None]
+        for out, column, shift in zip(block[1:], columns, shifts):
+            if shift:
+                np.subtract(column[start:stop], shift, out)
+            else:
+                out[:] = column[start:stop]
         yield block
 
 
 def factorize(columns: Columns) -> Factor:
-    low, high = np.array([(column.min(), column.max()) for column in columns], np.float64).T
+    low, high = (np.array([*map(end.reduce, columns)], np.float64) for end in (np.minimum, np.maximum))
     # Sterbenz's lemma: x − c is exact when x lies between c/2 and 2c.
     far_from_zero = high - low <= np.minimum(abs(low), abs(high))
     anchor = np.where(far_from_zero, low / 2 + high / 2, 0.0)

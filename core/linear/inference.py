@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from ..arrays import Array, Indices
+from ..lazy import load
 from ..wording import equation
 from .problem import Problem
 from .scaled import Scaled
@@ -28,6 +28,7 @@ def infer(problem: Problem) -> Inference | None:
     errors = problem.standard_errors
     if errors is None:
         return None
+    stdtr, stdtrit = load("scipy.special.stdtr"), load("scipy.special.stdtrit")
     t = np.full(len(errors), np.nan) if problem.is_exact else problem.weights / errors
     margin = errors * stdtrit(problem.freedom, 0.975)
     return Inference(errors, margin, t, 2 * stdtr(problem.freedom, -np.abs(t)))

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +12,7 @@ from ..arrays import EPS, Array, Columns, Mask
 from ..errors import InputError
 from ..wording import count, names, number, quote
 from .factor import Factor, factorize, invert
-from .refinement import residual_products
+from .refinement import exact_products, residual_products
 
 INTERCEPT = "(intercept)"
 MOST_DIGITS = 15.0
@@ -99,8 +98,8 @@ class Problem:
     @cached_property
     def yardstick(self) -> Array:
         """Each weight's size or, where it is 0, the size at which it would explain all of y."""
-        std, mean = self.factor.std, self.factor.mean
-        spread = np.append(1.0, std[:-1]) if self.intercept else np.hypot(std, mean)[:-1]
+        std = self.factor.std
+        spread = np.concatenate(([1.0], std[:-1])) if self.intercept else np.hypot(std, self.factor.mean)[:-1]
         return np.where(self.is_zero, std[-1] / spread, np.abs(self.weights))
 
     def correct_digits(self, weights: Array) -> float:
@@ -174,9 +173,9 @@ def _reference(factor: Factor, intercept: bool) -> tuple[Array, float, float, Ar
     level = float(weights[0]) if intercept else 0.0
     if intercept and anchor.any():
         # Moving the intercept back from the anchor cancels digits, so it is done exactly.
-        exact = [Fraction(a) + Fraction(b) for a, b in zip(first, correction)]
-        moved = sum(w * Fraction(a) for w, a in zip(exact[1:], anchor))
-        weights[0] = float(exact[0] + Fraction(anchor[-1]) - moved)
+        parts = np.concatenate((first, correction, anchor[-1:]))
+        moves = np.concatenate(([1.0], -anchor[:-1]) * 2 + ([1.0],))
+        weights[0] = exact_products(parts[None], moves)[0]
         inverse[0] -= anchor[:-1] @ inverse[1:]
     mse = max(squares - float(explained @ explained), 0.0) / factor.rows
     return weights, level, mse, np.hypot.reduce(inverse, axis=1, initial=0.0)

@@ -1,17 +1,16 @@
 """The residual and its gradient in doubled precision, from error-free sums and products."""
 
-import math
-
 import numpy as np
 
 from ..arrays import Array, Columns
-from ..compiled import compiled, fma
+from ..compiled import compiled, fma, helper
 from .factor import blocks
 
 _LANES = 64  # separate running sums, so that the processor can advance several at once
+_ONES = np.ones(2 * _LANES)
 
 
-@compiled(inline=True)
+@helper()
 def _add_product(high: float, low: float, a: float, b: float) -> tuple[float, float]:
     """(high + low) + a·b as a new pair, in which `low` collects what `high` rounds away."""
     product = a * b
@@ -22,7 +21,7 @@ def _add_product(high: float, low: float, a: float, b: float) -> tuple[float, fl
 
 
 @compiled()
-def _accumulate(block: Array, combination: Array, sum_high: Array, sum_low: Array) -> None:
+def _accumulate(block: Array, combination: Array, sums: Array) -> None:
     """Add each column's products with the residual, and last its square, to the running sums."""
     width, rows = block.shape
     high, low = np.empty(_LANES), np.empty(_LANES)
@@ -38,16 +37,28 @@ def _accumulate(block: Array, combination: Array, sum_high: Array, sum_low: Arra
             high[i], low[i] = _add_product(high[i], 0.0, low[i], 1.0)
         for j in range(width):
             x = block[j, start:] if j < width - 1 else high
-            upper, lower = sum_high[j], sum_low[j]
+            upper, lower = sums[j, :_LANES], sums[j, _LANES:]
             for i in range(lanes):
                 upper[i], lower[i] = _add_product(upper[i], lower[i] + x[i] * low[i], x[i], high[i])
 
 
+@compiled()
+def exact_products(matrix: Array, vector: Array) -> Array:
+    """matrix·vector, rounded once however much its terms cancel."""
+    products = np.empty(len(matrix))
+    for i in range(len(matrix)):
+        high = low = 0.0
+        for j in range(len(vector)):
+            high, low = _add_product(high, low, matrix[i, j], vector[j])
+        products[i] = high + low
+    return products
+
+
 def residual_products(columns: Columns, anchor: Array, weights: Array) -> tuple[Array, float]:
     """Aᵀr and rᵀr, for [A, y] = [1, columns − anchor] and r = y − A·weights."""
-    combination = np.append(-weights, 1.0)
-    sums = np.zeros((2, len(combination), _LANES))
+    combination = np.concatenate((-weights, [1.0]))
+    sums = np.zeros((len(combination), 2 * _LANES))
     for block in blocks(columns, anchor):
-        _accumulate(block, combination, sums[0], sums[1])
-    *gradient, squares = (math.fsum(high + low) for high, low in zip(*sums.tolist()))
-    return np.array(gradient), squares
+        _accumulate(block, combination, sums)
+    totals = exact_products(sums, _ONES)
+    return totals[:-1], float(totals[-1])

@@ -50,13 +50,11 @@ class Model:
 _ALPHAS = np.logspace(-6, 10, 17)
 _LEAST_SQUARES = _sklearn("linear_model.LinearRegression", tol=1e-15)
 _LOGISTIC = _sklearn("linear_model.LogisticRegression", C=np.inf, max_iter=200)
+# On at most a thousand rows, whole batches score as well as small ones in a third of the time.
 _NETWORK = {
-    "hidden_layer_sizes": (32,),
-    "learning_rate_init": 0.01,
-    "alpha": 1.0,
-    "tol": 1e-3,
-    "max_iter": 300,
-}
+    "hidden_layer_sizes": (32,), "alpha": 1.0, "learning_rate_init": 0.02, "batch_size": 100_000,
+    "shuffle": False, "tol": 1e-3, "max_iter": 300,
+}  # fmt: skip
 
 # fmt: off
 MODELS = {

@@ -14,8 +14,8 @@ from ..settings import COMPARE, Settings, from_options
 from ..tables.roles import inspect
 from ..wording import count, join, names, quote, strict
 from .catalog import MODELS
-from .folds import Fold, Sample, draw
-from .scoring import score_fold
+from .folds import Sample, draw
+from .scoring import Fold, score_fold
 from .verdict import SMALLEST_GAIN, Cell, Status, Verdict, already_alike, judge
 
 DEFAULT_SCALERS = ("none", "standard", "minmax", "maxabs", "robust")

@@ -16,17 +16,10 @@ from ..linear.scalers import SCALERS
 from ..settings import Settings
 from ..tables.roles import Column
 from ..wording import count, names, quote
+from .scoring import Fold
 
 FOLDS = 5
 _FEWEST_ROWS = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Fold:
-    x_train: Array
-    y_train: NDArray[Any]
-    x_test: Array
-    y_test: NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)

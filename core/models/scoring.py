@@ -1,14 +1,25 @@
-"""Scoring one model on one fold. This is what joblib's workers run."""
+"""Scoring one model on one fold. This is what joblib's workers run, so it imports little."""
 
 import math
 import warnings
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from joblib import parallel_config
+from numpy.typing import NDArray
 
+from ..arrays import Array
 from ..lazy import load
 from .catalog import MODELS
-from .folds import Fold
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    x_train: Array
+    y_train: NDArray[Any]
+    x_test: Array
+    y_test: NDArray[Any]
 
 
 def score_fold(name: str, fold: Fold, classes: int | None, seed: int) -> tuple[float, bool]:
@@ -18,6 +29,7 @@ def score_fold(name: str, fold: Fold, classes: int | None, seed: int) -> tuple[f
     with (
         warnings.catch_warnings(action="ignore"),  # what they say is read from the model below
         np.errstate(all="ignore"),
+        parallel_config("sequential", n_jobs=1),  # a pool within a fit costs more than the fit
         load("sklearn.config_context")(skip_parameter_validation=True),
     ):
         try:

@@ -45,7 +45,9 @@ class _Grid:
         sizes = Counter(_filled(row) for row in self.rows)
         self.typical = max(sizes, key=lambda size: (size * sizes[size], size))
         body = [row for row in self.rows if 2 * _filled(row) > self.typical]
-        self.columns = [[row[j] for row in body[len(body) > 1 :]] for j in range(width)]
+        body = body[len(body) > 1 :]
+        body[10:-30] = []  # the last are the likeliest to be data
+        self.columns = [[row[j] for row in body] for j in range(width)]
         self.units = [common_unit(column) for column in self.columns]
         self.numeric = [j for j in range(width) if self._is_numeric(j)]
 
@@ -115,11 +117,13 @@ def _find_header(grid: _Grid) -> tuple[list[int], int]:
     wide = [i for i in used if 2 * _filled(rows[i]) > grid.typical]
     if not grid.numeric or grid.is_numbered_header(rows[wide[0]]):
         return wide[:1], wide[0] + 1
-    data = {i for i in used if grid.is_data(rows[i])}
+    # The search ends at the first row that is surely data.
+    settled = next((i for i in used if _is_full(grid, i) and grid.is_data(rows[i])), len(rows))
+    data = {i for i in used if i <= settled and grid.is_data(rows[i])}
+    settled = max(data, default=settled)
     # A header is wide and has labels where numbers belong. "Year: 2024" above it is not data.
-    labelled = [i for i in wide if i not in data and not all(is_gap(rows[i][j]) for j in grid.numeric)]
-    settled = min((i for i in data if _is_full(grid, i)), default=max(data, default=len(rows)))
-    candidates = [i for i in labelled if i < settled and not _is_rule(rows[i])]
+    above = [i for i in wide if i < settled and i not in data and not _is_rule(rows[i])]
+    candidates = [i for i in above if not all(is_gap(rows[i][j]) for j in grid.numeric)]
     # Under a row of nothing but labels, one with some numbers is data with a bad cell.
     candidates = [i for i in candidates if not grid.amounts(rows[i])] or candidates
     if not candidates:

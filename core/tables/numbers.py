@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -32,10 +33,10 @@ def _dressed(body: str) -> str:
 
 
 _WITH = {"point": _dressed(_body(".", ",")), "comma": _dressed(_body(",", "."))}
-_NUMBER = re.compile("|".join(_WITH.values()), re.ASCII)
+_PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = re.compile("|".join((_PLAIN, *_WITH.values())), re.ASCII)
 _GAP = re.compile(_MISSING + r"|(?i:[-+]?inf(?:inity)?)")
 _UNIT = re.compile(r"[-−(]?[\d., ]*\d ?((?:[^\W\d]|°)[\w°/]{0,9})")
-_PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def is_number(cell: str) -> bool:
@@ -127,7 +128,8 @@ def _same_measure(cells: pd.Series, unit: str) -> pd.Series:
 
 def proven_mark(cells: Iterable[str]) -> str | None:
     """`Numerals.proves` for a few cells, which is quicker than making a column of them."""
-    marked = [unicodedata.normalize("NFKC", cell) for cell in cells if "," in cell or "." in cell]
+    some = islice((cell for cell in cells if "," in cell or "." in cell), 20)
+    marked = [unicodedata.normalize("NFKC", cell) for cell in some]
     return _better(*(sum(bool(re.fullmatch(p, c)) for c in marked) for p in _WITH.values()))
 
 

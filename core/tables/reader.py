@@ -1,5 +1,6 @@
 """Reading a table as people really save it."""
 
+import mmap
 import os
 from pathlib import Path
 from typing import IO, Any
@@ -14,7 +15,7 @@ from .cells import convert
 from .layout import Layout, find_layout, tidy_names
 from .numbers import is_number, proven_mark
 from .rows import drop_furniture, drop_subtotals
-from .source import Text, detect, open_text, to_utf8
+from .source import Bytes, Text, detect, open_text, to_utf8
 from .table import Table
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
@@ -32,24 +33,24 @@ def read_table(file: File, **options: Any) -> Table:
     choices: dict[str, str] = {}
     sheets: list[str] = []
     if encoding is None and "parquet" in media:
-        return _from_parquet(data)
-    if encoding is None and data.startswith((b"PK", b"\xd0\xcf")):
+        return _from_parquet(data[:])
+    if encoding is None and data[:2] in (b"PK", b"\xd0\xcf"):
         from .binary import read_workbook
 
-        data, choices["sheet"], sheets = read_workbook(data, settings.sheet)
+        data, choices["sheet"], sheets = read_workbook(data[:], settings.sheet)
         if len(sheets) > 1:
             notes.append(f"Read the sheet {quote(choices['sheet'])}, of {names(sheets)}.")
         text = open_text(data, None, "comma")
     else:
-        encoding = known or settings.encoding or encoding
-        if encoding is None or media.endswith(("html", "xml", "json")):
+        chosen = known or settings.encoding or encoding
+        if chosen is None or media.endswith(("html", "xml", "json")):
             raise _not_a_table(media)
-        utf8 = to_utf8(data, encoding)
-        text = open_text(utf8, path if len(utf8) == len(data) and utf8 == data else None, settings.separator)
+        if not chosen == encoding == "utf-8":
+            data, path = to_utf8(data, chosen), None
+        text = open_text(data, path, settings.separator)
         separator = next(name for name, mark in SEPARATORS.items() if mark == text.separator)
-        choices = {"encoding": encoding.lower(), "separator": separator}
-        notes.append(f"Read as {encoding.lower()} text, with a {separator} between cells.")
-        del utf8
+        choices = {"encoding": chosen.lower(), "separator": separator}
+        notes.append(f"Read as {chosen.lower()} text, with a {separator} between cells.")
     del data  # pandas can use the memory, if it reads from the path
     layout = find_layout(text.head, settings.header_row)
     frame, decimal = _read_body(text, layout, settings, notes)
@@ -57,15 +58,17 @@ def read_table(file: File, **options: Any) -> Table:
     return Table(frame, notes, choices, sheets)
 
 
-def _load(file: File) -> tuple[bytes, Path | None, str | None]:
+def _load(file: File) -> tuple[Bytes, Path | None, str | None]:
     """The bytes, the path if it can be read again, and the encoding if they came as text."""
     most, path = limits.MEGABYTES.most << 20, None
     if isinstance(file, str | os.PathLike):
         path = Path(file).absolute()
         try:
-            _check_size(path.stat().st_size)
             with path.open("rb") as stream:
-                content: bytes | str = stream.read(-1 if path.is_file() else most + 1)
+                if path.is_file() and path.stat().st_size > 1 << 20:  # mapping it spares a copy
+                    content: Bytes | str = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+                else:
+                    content, path = stream.read(most + 1), None
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             raise InputError(f"Cannot read the file {quote(file)}: {reason}.") from None
@@ -75,16 +78,12 @@ def _load(file: File) -> tuple[bytes, Path | None, str | None]:
         if file.seekable():
             file.seek(0)
         content = file.read(most + 1)
-    _check_size(len(content))
-    if not content or content.isspace():
+    limits.MEGABYTES.check(len(content) / 2**20, "This file", "Use a sample of its rows.")
+    if not content[: 1 << 16].strip():
         raise InputError("The file is empty.")
     if isinstance(content, str):
-        return content.encode(errors="replace"), None, "utf-8"
-    return content, path if path and path.is_file() else None, None
-
-
-def _check_size(size: int) -> None:
-    limits.MEGABYTES.check(size / 2**20, "This file", "Use a sample of its rows.")
+        return content.removeprefix("\ufeff").encode(errors="replace"), None, "utf-8"
+    return content, path, None
 
 
 def _not_a_table(media: str) -> InputError:

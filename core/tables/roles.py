@@ -1,20 +1,22 @@
 """What each column of a frame is good for, and which one to predict."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from ..arrays import Indices, Mask, is_constant
+from ..arrays import Array, Indices, Mask, is_constant
 from ..errors import InputError
 from ..wording import names, quote
 from .dates import looks_like_dates
 
 _MOST_LEVELS = 30
+_FEW_CELLS = 200_000
 _COUNTER = re.compile(
     r"|unnamed.*|#|№|no\.?|nr\.?|num|number|index|idx|obs|s\.? ?no\.?|번호|순번|연번"
     r"|rows?([ _.]?(names?|no\.?|num|number|index))?|.*[ _.](no\.?|number|index)",
@@ -43,10 +45,19 @@ class Kind(StrEnum):
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    series: pd.Series
+    rows: int
     kind: Kind
-    numbers: NDArray[np.float64] | None  # None unless the column holds numbers
+    numbers: Array | None  # None unless the column holds numbers
     gaps: Mask | None  # None if there are none
+    get_series: Callable[[], pd.Series]
+
+    @cached_property
+    def series(self) -> pd.Series:
+        return self.get_series()
+
+    @property
+    def holds_dates(self) -> bool:
+        return self.numbers is None and self.series.dtype.kind == "M"
 
     @property
     def usable(self) -> bool:
@@ -74,33 +85,40 @@ def label(value: Any) -> str:
 def inspect(frame: pd.DataFrame) -> dict[str, Column]:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
-    columns = {str(name): _inspect(str(name), series) for name, series in frame.items()}
-    if len(columns) < frame.shape[1]:
-        labels = frame.columns.astype(str)
-        raise InputError(f"{names(set(labels[labels.duplicated()]))} names two columns. Rename one.")
-    return columns
+    labels = list(map(str, frame.columns.tolist()))
+    if len(set(labels)) < len(labels):
+        twice = dict.fromkeys(name for name in labels if labels.count(name) > 1)
+        raise InputError(f"{names(twice)} names two columns. Rename one.")
+    if frame.size > _FEW_CELLS or any(kind.kind not in "fiu" for kind in frame.dtypes.tolist()):
+        return {name: _from_series(name, series) for name, (_, series) in zip(labels, frame.items())}
+    # Making a Series of each column would take longer than the fit.
+    values = np.ascontiguousarray(frame.to_numpy(np.float64).T)
+    return {
+        name: _inspect(name, numbers, np.isfinite(numbers), partial(frame.iloc.__getitem__, np.s_[:, j]))
+        for j, (name, numbers) in enumerate(zip(labels, values))
+    }
 
 
-def _inspect(name: str, series: pd.Series) -> Column:
-    if series.dtype == object:
-        series = series.infer_objects()
-    numbers = None
-    if series.dtype.kind in "fiu":
-        numbers = np.asarray(series.array, dtype=np.float64)
-        present = np.isfinite(numbers)
-    else:
-        present = series.notna().to_numpy()
+def _from_series(name: str, given: pd.Series) -> Column:
+    series = given.infer_objects() if given.dtype.kind == "O" else given
+    if series.dtype.kind not in "fiu":
+        return _inspect(name, None, series.notna().to_numpy(), lambda: series)
+    numbers = np.asarray(series.values, dtype=np.float64)
+    return _inspect(name, numbers, np.isfinite(numbers), lambda: series)
+
+
+def _inspect(name: str, numbers: Array | None, present: Mask, series: Callable[[], pd.Series]) -> Column:
     filled = int(np.count_nonzero(present))
     if 2 * filled < len(present) or not filled:
         kind = Kind.SPARSE
     elif numbers is not None:
         kind = _numeric_kind(name, numbers)
     else:
-        kind = _text_kind(series[present])
-    return Column(name, series, kind, numbers, None if filled == len(present) else ~present)
+        kind = _text_kind(series()[present])
+    return Column(name, len(present), kind, numbers, None if filled == len(present) else ~present, series)
 
 
-def _numeric_kind(name: str, values: NDArray[np.float64]) -> Kind:
+def _numeric_kind(name: str, values: Array) -> Kind:
     identifies = _IDENTIFIER.fullmatch(name)
     if not (identifies or _COUNTER.fullmatch(name.strip())) or not np.isfinite(values).all():
         return Kind.NUMBER
@@ -133,8 +151,8 @@ def find(columns: dict[str, Column], name: str) -> Column:
 
 
 def require_numbers(columns: dict[str, Column]) -> None:
-    if not any(c.numbers is not None and c.gap_count < len(c.series) for c in columns.values()):
-        if not any(len(column.series) for column in columns.values()):
+    if not any(c.numbers is not None and c.gap_count < c.rows for c in columns.values()):
+        if not any(column.rows for column in columns.values()):
             raise InputError("The table is empty: it has no rows.")
         raise InputError(
             f"The table has no numeric column: found no numbers in {names(columns)}. Check its "
