@@ -91,12 +91,16 @@ def test_the_slider_turns_auto_off_and_one_click_cures(visitor):
 def test_the_animation_plays_in_the_browser(visitor):
     visitor.open("/descent?view=path&scaler=standard&learning_rate=0.01", 1)
     whole, runs = len(visitor.traces()[0][-2]["x"]), visitor.runs
+    visitor.page.evaluate("""() => {
+      const plot = document.querySelector('.js-plotly-plot');
+      window.drawn = [];
+      plot.on('plotly_animatingframe', event => drawn.push(event.frame.data[0].x.length));
+    }""")
     visitor.page.locator(".updatemenu-button", has_text="Play").click()
-    visitor.page.wait_for_timeout(700)
-    visitor.page.locator(".updatemenu-button", has_text="Pause").click()
-    assert 0 < len(visitor.traces()[0][-2]["x"]) < whole
+    visitor.page.wait_for_function(f"drawn.at(-1) == {whole}")
+    drawn = visitor.page.evaluate("drawn")
+    assert drawn == sorted(drawn) and drawn[0] == 1 and len(drawn) > 20
     assert visitor.runs == runs
-    visitor.errors.remove("undefined")  # Plotly pauses by rejecting the animation's promise
 
 
 def test_a_shared_link_shows_the_same_charts_on_a_new_server(visitor, browser):
