@@ -54,7 +54,11 @@ class Study:
             return View(scaler, self.design, self.terms, scaling, Scaled(problem, scaling), notes)
 
         def bent(columns: Columns) -> Columns:
-            return [*np.asfortranarray(scaling.transform(stack(columns[:-1]))).T, columns[-1]]
+            z = np.asfortranarray(scaling.transform(stack(columns[:-1])))
+            # Reshaping rounds. A column that it leaves with under six digits of its own is noise.
+            flat = np.ptp(z, axis=0) < 1e-10 * np.abs(z[0])
+            z[:, flat] = z[0, flat]
+            return [*z.T, columns[-1]]
 
         labels = [*problem.names, self.design.target.name]
         held = bent(problem.holdout.columns) if problem.holdout else None

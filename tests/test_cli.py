@@ -113,3 +113,9 @@ def test_a_command_imports_only_what_it_uses(arguments, unused):
     )
     ran = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, check=True)
     assert ran.stdout.splitlines()[-1] == b"[]"
+
+
+def test_an_option_without_effect_is_named(scalelab):
+    out = scalelab("fit", "five_rows", "--learning-rate", "0.1", "--rows", "9", "--sheet", "x")[1]
+    assert all(f"Ignored --{name}" in out for name in ("learning-rate", "rows", "sheet"))
+    assert "Ignored" not in scalelab("fit", "scale_gap", "--solver", "gd", "--epochs", "5", "--rows", "9")[1]

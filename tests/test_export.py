@@ -93,3 +93,9 @@ def test_scaled_csv_holds_the_scaled_columns():
     frame = noisy()
     written = pd.read_csv(io.BytesIO(sheets.to_csv(sheets.scaled(fit(frame, scaler="minmax")))))
     pd.testing.assert_frame_equal(written, ((frame - frame.min()) / np.ptp(frame, axis=0)).assign(y=frame.y))
+
+
+@pytest.mark.filterwarnings("ignore:Objective did not converge")  # to a tolerance of 1e-14
+def test_hard_cases_for_scikit_learn(reproduces):
+    reproduces(noisy().assign(x2=lambda f: 1.7e9 + f.x2), scaler="normalizer")
+    reproduces(load_dataset("diabetes").frame, solver="lasso", penalty=0.001, degree=3)

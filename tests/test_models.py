@@ -108,3 +108,20 @@ def test_refusals():
         compare(load_dataset("five_rows").frame)
     with pytest.raises(InputError, match="“lda” cannot predict amounts"):
         compare(noisy(), models="lda")
+
+
+def test_a_rare_class_is_not_hidden_by_accuracy():
+    u, v = np.random.default_rng(0).normal(size=(2, 1000))
+    frame = pd.DataFrame({"u": u, "v": v * 1e3, "y": np.where(u >= np.sort(u)[-10], "fraud", "ok")})
+    finding = compare(frame, models="knn").models["knn"]
+    assert (finding.verdict, finding.metric, finding.scores["none"]) == ("scale", "balanced accuracy", 0.5)
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1e-12, 0), (1, 1e10)])
+def test_a_tree_scores_the_same_in_any_unit_of_the_target(size, offset):
+    plain, odd = (
+        compare(f, models="tree").models["tree"]
+        for f in (noisy(), noisy().eval(f"y = y * {size} + {offset}"))
+    )
+    assert odd.scores == pytest.approx(plain.scores, abs=0.03)
+    assert "“y”" in odd.notes[0]

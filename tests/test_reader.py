@@ -87,6 +87,11 @@ def test_one_table_in_many_forms_reads_the_same(seed):
         "x,y\n-,-\n" + BODY,
         "| x | y |\n|---|--:|\n| 1.5 | 10 |\n| 2.5 | 20 |\n| 4 | 35 |\n",
         "\rx,y\r" + BODY,
+        "# x y\n" + BODY.replace(",", " "),
+        "#   x    y\n  1.5   10\n  2.5   20\n  4.0   35\n",
+        "x,y\n" + BODY + "\x1a",
+        "x,y\n" + BODY + "\nTable 2\np,q\n7,8\n9,9\n",
+        'x,y\n1.5D+00,="10"\n2.5,CHF 20\n4,CHF 35\n',
         "x,y\n" + BODY + "Mean,21.7\n",
         "x,y\n" + BODY + "\nChecked by,me\n",
         ",x,,y\n,1.5,,10\n,2.5,,20\n,4,,35\n",
@@ -115,6 +120,15 @@ def test_quirks_leave_the_clean_table(text):
         ('"a" "b"\n"1" 5 6\n"2" 7 9\n', ["row names", "a", "b"], 2),
         ("id,Size,,Price\n,wide,high,\n1,2,3,4\n2,5,6,7\n", ["id", "Size wide", "Size high", "Price"], 2),
         ("2023,,2024,\na,b,a,b\n1,2,3,4\n2,5,6,7\n", ["2023 a", "2023 b", "2024 a", "2024 b"], 2),
+        ("sample,400,412,420\na,0.1,0.3,0.1\nb,0.2,0.1,0.8\nc,1,0,0\n", ["sample", "400", "412", "420"], 3),
+        ("TOA5,st,CR1000,1234\nt,a,b,c\nTS,Volts,Deg C,%\n,Min,Avg,Smp\nx,1,3,12\ny,2,3,4\n", [*"tabc"], 2),
+        ("At 5078E, Lat 51.4\ny   m    t\n      degC\n20  1  3.5\n20  2  1.5\n", ["y", "m", "t"], 2),
+        ("Air in   Air out\n   1.5        10\n   2.5        20\n", ["Air in", "Air out"], 2),
+        ("city,y\nOslo,pending\nRome,2\nOslo,3\nRome,5\n", ["city", "y"], 4),
+        ("a,y\n1,12,ok\n2,8,check\n4,21,ok\n", ["a", "y", "unnamed 3"], 3),
+        ("지역,a,y\n전국,7,41\n서울,1,12\n부산,2,8\n대구,4,21\n", ["지역", "a", "y"], 3),
+        ("who,x,y\nAl,1,2\nBo,2,3\nMean,1.5,2.5\nSD,0.7,0.7\nMax,2,3\nN,2,2\n", ["who", "x", "y"], 2),
+        ("who,x,y\nAl,1,2\nBo,2,3\nMax,2,7\nTotal,5,12\n", ["who", "x", "y"], 3),
         ("x,y\n1,about 3\n2,5\n3,7\n", ["x", "y"], 3),
         ("g,x,y\na,1,2\na,2,3\nSubtotal,3,5\nb,5,5\nb,1,1\nb total,6,6\nTotal,9,11\n", ["g", "x", "y"], 4),
         ("firm,x,y\nShell,1,2\nTotal,2,3\nBP,4,1\n", ["firm", "x", "y"], 3),
@@ -130,6 +144,10 @@ def test_headers_and_totals(text, names, rows):
     ("cells", "values"),
     [
         (["(300)", "−5", "-$1,200.50", "$-3"], [-300, -5, -1200.5, -3]),
+        (["83.2-", "$-", "$ 5.50"], [-83.2, 0, 5.5]),
+        (["1.5K", "2K", "3K", "300"], [1.5, 2, 3, np.nan]),
+        (["12,- €", "3,50 €"], [12, 3.5]),
+        (["12,000원", "8,000원", "500"], [12000, 8000, 500]),
         (["12%", "0.7%", "1e1%"], [0.12, 0.007, 0.1]),
         (["1'234.5", "12,34,567", "1 000"], [1234.5, 1234567, 1000]),
         (["1.234,5", "2.000", "7"], [1234.5, 2000, 7]),
@@ -191,6 +209,34 @@ def test_the_sheet_with_the_table_is_found_or_chosen():
     assert (second.frame.y.tolist(), second.choices["header_row"]) == ([20, 40, 70], "4")
     with pytest.raises(InputError, match="no sheet “third”"):
         read_table(out, sheet="third")
+
+
+def test_a_gap_in_aligned_text_stays_in_its_column():
+    frame = read(
+        "city      a   b\nOslo      1   3\nNew York  2   8\nRome         21\nBern      5   1\n"
+    ).frame
+    assert frame.fillna(0).to_numpy().tolist() == [
+        ["Oslo", 1, 3],
+        ["New York", 2, 8],
+        ["Rome", 0, 21],
+        ["Bern", 5, 1],
+    ]
+
+
+def test_merged_cells_fill_their_rows_and_empty_formulas_are_named():
+    book = openpyxl.Workbook()
+    for row in (["site", "x", "y"], ["a", 1, 2], [None, 2, 3], ["b", 3, 5], [None, 4, 6], [None, 5, "=1+1"]):
+        book.active.append([None, *row])
+    book.active.merge_cells("B2:B3")
+    book.active.merge_cells("B4:B5")
+    book.save(out := io.BytesIO())
+    table = read_table(out)
+    assert table.frame.site.fillna("").tolist() == ["a", "a", "b", "b", ""]
+    assert "never calculated" in table.notes[0]
+
+
+def test_row_names_of_filtered_rows_are_no_feature():
+    assert list(fit(read('"a" "y"\n"3" 1 12\n"4" 2 8\n"7" 4 21\n"12" 5 14\n').frame).coefficients) == ["a"]
 
 
 def test_overrides():
@@ -268,6 +314,7 @@ REPEATED = (
         (lambda: b"PAR1\x15\x04" + bytes(100), "cannot be opened as Parquet"),
         (lambda: b'x,y\n1,2\n"3,4\n5,6\n', "never closed"),
         (lambda: b"x,y\n" + b"1,2\n" * 300 + b"1,2,3,4,5\n", "Row 302 has 5 cells"),
+        (lambda: b"x,y\n1,2\n2,3\ny,x\n5,4\n", "Row 4 repeats the header"),
         (lambda: b"x,y\n" + b"1,2\n" * 5_000_001, "limit of 5,000,000 rows"),
         (lambda: b"1," * 2000 + b"1\n", "limit of 2,000 columns"),
         (lambda: (b"1," * 1500 + b"1\n") * 300 + b"1\n" * 100_000, "limit of 100,000,000 cells"),

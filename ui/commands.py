@@ -6,10 +6,11 @@ from typing import Any
 
 from core.compiled import interpreting, on_compile
 from core.data.datasets import DATASETS, build
+from core.descent.optimizers import OPTIMIZERS
 from core.errors import InputError
 from core.parsers import to_text
 from core.result import Result
-from core.settings import COMPARE, FIELDS, UPLOAD, Settings
+from core.settings import COMPARE, FIELDS, UPLOAD, Settings, names_in
 from core.study import Study, single
 from core.tables.roles import inspect
 from core.tables.table import Table
@@ -38,11 +39,29 @@ def _open(options: Options) -> tuple[Table, Settings]:
         raise InputError(
             f"There is no file {quote(source)}, and no such dataset. The datasets are {join(DATASETS, 20)}."
         )
+    table.notes.extend(_idle(settings, table))
     # An argument is a column's whole name if there is such a column, and otherwise a list of names.
     for name, items in named.items():
         whole = (to_text((item,)) if item in table.frame.columns else item for item in items)
         settings = settings.change(**{name: ",".join(whole)})
     return table, settings
+
+
+def _idle(settings: Settings, table: Table) -> list[str]:
+    """A note for each option that was given and has no effect."""
+    dataset = DATASETS.get(settings.data)
+    descent = ["learning_rate", "epochs", "batch_size", "momentum", "scale_target"]
+    needs = {
+        "generated data": [] if dataset and dataset.recipe(settings) else names_in("generator"),
+        "a file that has one": [name for name in names_in("reader") if name not in table.choices],
+        "descent, such as --solver gd": [] if set(settings.solver) & set(OPTIMIZERS) else descent,
+    }
+    return [
+        f"Ignored --{name.replace('_', '-')}, which is for {use}."
+        for use, options in needs.items()
+        for name in options
+        if name in settings.changed()
+    ]
 
 
 def _fit(options: Options) -> tuple[Table, Settings, Study, Result]:

@@ -131,6 +131,10 @@ def _check_size(sources: list[Source], rows: int, degree: int, budget: Budget | 
 
 def _target_term(column: Column, rows: Rows, settings: Settings, notes: list[str]) -> Term:
     if not is_class(column, settings):
+        if settings.positive is not None:
+            notes.append(
+                f"{quote(column.name)} holds amounts, so positive applies only with task classification."
+            )
         return Term(column.name, Source(column.name))
     levels = tuple(column.levels(rows)[1])
     if column.kind == Kind.DATE or len(levels) > 100:

@@ -16,6 +16,12 @@ from ..wording import names, quote
 Rows = Indices | slice
 
 
+def _loosely(label: str) -> str:
+    """New rows may spell a label another way: TRUE, True and 1 are one, and so are 01 and 1."""
+    word = label.casefold()
+    return {"true": "1", "false": ""}.get(word, word.lstrip("0") if word.isdigit() else word)
+
+
 @dataclass(frozen=True)
 class Source:
     """A column of the table, and how it is read as amounts or as labels."""
@@ -29,14 +35,18 @@ class Source:
         """Amounts before any clipping, or codes into `levels`."""
         if self.levels:
             codes, found = column.levels(rows)
-            if unknown := set(found) - set(self.levels):
+            places = {_loosely(level): place for place, level in enumerate(self.levels)}
+            exact = {level: place for place, level in enumerate(self.levels)}
+            places = places if len(places) == len(exact) else {}
+            matched = [exact.get(level, places.get(_loosely(level), -1)) for level in found]
+            if unknown := [level for level, place in zip(found, matched) if place < 0]:
                 raise InputError(
-                    f"{quote(self.name)} holds {names(sorted(unknown))}, which the fit has not "
-                    f"seen. It knows {names(self.levels)}."
+                    f"{quote(self.name)} holds {names(unknown)}, which the fit has not seen. It "
+                    f"knows {names(self.levels)}."
                 )
-            return np.array([self.levels.index(level) for level in found], np.intp)[codes]
-        if self.origin is not None and column.holds_dates:
-            days = (column.series.iloc[rows] - self.origin) / pd.Timedelta(days=1)
+            return np.array(matched, np.intp)[codes]
+        if self.origin is not None and column.dates is not None and column.dates.iloc[rows].notna().all():
+            days = (column.dates.iloc[rows] - self.origin) / pd.Timedelta(days=1)
             return np.asarray(days, dtype=np.float64)
         if column.numbers is None or self.origin is not None:
             wanted = "numbers" if self.origin is None else "dates, such as 2024-01-31"
@@ -65,13 +75,17 @@ class Term:
 
 
 def source_of(column: Column, rows: Rows, as_category: bool) -> Source:
-    if column.holds_dates:
-        return Source(column.name, origin=column.series.iloc[rows].min())
     if column.kind == Kind.DATE and not as_category:
-        raise InputError(
-            f"{quote(column.name)} holds dates or times with no single reading, such as "
-            f"{quote(column.series.dropna().iloc[0])}. Write them as 2024-01-31."
-        )
+        if column.series.dtype.kind == "m":
+            raise InputError(
+                f"{quote(column.name)} holds durations. Give them as a number of seconds or days."
+            )
+        if column.dates is None:
+            raise InputError(
+                f"{quote(column.name)} holds dates or times with no single reading, such as "
+                f"{quote(column.series.dropna().iloc[0])}. Write them as 2024-01-31."
+            )
+        return Source(column.name, origin=column.dates.iloc[rows].min())
     if as_category or column.numbers is None:
         return Source(column.name, levels=tuple(column.levels(rows)[1]))
     return Source(column.name)

@@ -126,7 +126,7 @@ def describe(run: Run) -> str:
         return f"It diverges at a rate of {rate}; a safe rate is {at_most(auto_rate(replace(course)))}."
     if run.outcome == Outcome.HOVERING:
         floor = "its fixed step" if course.full_batch else "the noise of small batches"
-        return f"It hovers near the optimum, on a floor set by {floor}. A lower rate lowers it."
+        return f"It hovers around the optimum, on a floor set by {floor}. A lower rate lowers it."
     slow = run.slow_weight
     late = "" if slow is None else f", and {_weight(course.scaled, slow)} is the slowest"
     verb = "stalls" if run.outcome == Outcome.STALLED else "is unfinished"

@@ -134,14 +134,14 @@ def _solve(script: _Script, result: Result, penalty: float) -> None:
     if result.solver == "ridge" and penalty:
         script.step("fit", script.call("linear_model.Ridge", alpha=penalty, **options))
     elif result.solver == "lasso" and penalty:
-        exact = {"alpha": penalty, "tol": 1e-14, "max_iter": 1_000_000}
+        exact = {"alpha": penalty, "tol": 1e-14, "max_iter": 10_000_000, "precompute": True}
         script.step("fit", script.call("linear_model.Lasso", **exact, **options))
     elif result.solver == "sklearn":
         script.step("fit", script.call("linear_model.LinearRegression", **options))
     else:
         first = int(result.problem.intercept)
         if condition_number(result.scaled.a[first:, first:]) > 1e12:
-            balance = script.call("preprocessing.StandardScaler", with_mean=False)
+            balance = script.call("preprocessing.StandardScaler", with_mean=bool(first))
             why = "This changes no prediction. It stops the solver from losing the narrow columns."
             script.step("balance", balance, why)
         why = "The default tol of 1e-6 silently drops real columns."

@@ -79,11 +79,11 @@ class Problem:
 
     @property
     def is_exact(self) -> bool:
-        return self.mse <= self.rounding**2
+        return self.mse <= min(self.rounding**2, 1e-6 * self.variance)
 
     def show_mse(self, mse: float | None, digits: int = 4) -> str:
         """An MSE for reading: 0 if it is only rounding noise."""
-        return number(mse, digits, noise=(10 * self.rounding) ** 2)
+        return number(mse, digits, noise=min((10 * self.rounding) ** 2, 1e-6 * self.variance))
 
     @cached_property
     def weight_noise(self) -> Array:

@@ -32,14 +32,14 @@ class Model:
     reused: bool = False  # slow, so one fit stands for every per-column affine scaler
     score: str | None = None  # if not accuracy or R²
 
-    def build(self, classes: int | None, features: int, seed: int) -> Any:
+    def build(self, classes: int | None, features: int, seed: int, odd_target: bool = False) -> Any:
         """The estimator for a target of so many classes, or None for amounts."""
         maker = self.classifier if classes else self.regressor
         assert maker is not None
         model = maker()
         wanted = {"random_state": seed, "n_clusters": classes, "pca__n_components": min(2, features)}
         model.set_params(**{k: v for k, v in wanted.items() if k in model.get_params()})
-        if self.scaled_target and not classes:
+        if (self.scaled_target or (self.splits and odd_target)) and not classes:
             scaler = _sklearn("preprocessing.StandardScaler")()
             options = {"regressor": model, "transformer": scaler, "check_inverse": False}
             return _sklearn("compose.TransformedTargetRegressor", **options)()

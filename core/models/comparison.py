@@ -118,12 +118,12 @@ def findings(
 
 
 def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int) -> Finding:
-    model, classes = MODELS[name], len(sample.classes) or None
+    model, goal = MODELS[name], sample.goal
     reused = [s for s in scaled if model.reused and SCALERS[s].keeps_shape and s not in ("none", "standard")]
     fitted = [scaler for scaler in scaled if scaler not in reused]
     # max_nbytes=None keeps the rows off the disk.
     outcomes = Parallel(max_nbytes=None)(
-        delayed(score_fold)(name, fold, classes, seed) for scaler in fitted for fold in scaled[scaler]
+        delayed(score_fold)(name, fold, goal, seed) for scaler in fitted for fold in scaled[scaler]
     )
     table = np.array(outcomes).reshape(len(fitted), -1, 2)
     found = {s: Cell(rows[:, 0], 1 - rows[:, 1].mean()) for s, rows in zip(fitted, table)}
@@ -144,8 +144,9 @@ def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int
         )
     if reshape:
         notes.append(f"Reshaping with {reshape} does better still; that is more than a change of units.")
-    metric = "adjusted Rand index" if model.score else "accuracy" if classes else "R²"
-    return Finding(metric, cells, verdict, scaler, reshape, notes)
+    if model.splits and goal.odd_target:
+        notes.append(f"{quote(sample.target)} is too tiny or far from zero for it, so it is standardised.")
+    return Finding(goal.score(name)[1], cells, verdict, scaler, reshape, notes)
 
 
 def _blurred(sample: Sample) -> list[str]:

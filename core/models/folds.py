@@ -16,7 +16,7 @@ from ..linear.scalers import SCALERS
 from ..settings import Settings
 from ..tables.roles import Column
 from ..wording import count, names, quote
-from .scoring import Fold
+from .scoring import Fold, Goal
 
 FOLDS = 5
 _FEWEST_ROWS = 20
@@ -33,6 +33,12 @@ class Sample:
     y: NDArray[Any]
     folds: list[Fold]
     notes: list[str]
+
+    @property
+    def goal(self) -> Goal:
+        if self.classes:
+            return Goal(len(self.classes), bool(np.bincount(self.y).max() > 0.85 * len(self.y)), False)
+        return Goal(None, False, bool(self.y.std() < max(1e-6, 1e-5 * abs(self.y.mean()))))
 
     def scaled(self, scalers: list[str]) -> dict[str, list[Fold]]:
         """Each scaler is fitted once for each fold, and then serves every model."""

@@ -22,10 +22,27 @@ class Fold:
     y_test: NDArray[Any]
 
 
-def score_fold(name: str, fold: Fold, classes: int | None, seed: int) -> tuple[float, bool]:
+@dataclass(frozen=True)
+class Goal:
+    """What kind of target a model is given, and how it is scored."""
+
+    classes: int | None
+    lopsided: bool  # one class is so common that plain accuracy could hardly move
+    odd_target: bool  # so tiny, or so far from zero, that a tree's sums of squares would lose it
+
+    def score(self, name: str) -> tuple[str | None, str]:
+        """scikit-learn's name for a model's score, if it is not the model's own, and ours."""
+        if MODELS[name].score:
+            return MODELS[name].score, "adjusted Rand index"
+        if self.lopsided:
+            return "balanced_accuracy", "balanced accuracy"
+        return None, "accuracy" if self.classes else "R²"
+
+
+def score_fold(name: str, fold: Fold, goal: Goal, seed: int) -> tuple[float, bool]:
     """The held-out score (NaN if the model broke down), and whether its solver finished."""
-    spec = MODELS[name]
-    model = spec.build(classes, fold.x_train.shape[1], seed)
+    model = MODELS[name].build(goal.classes, fold.x_train.shape[1], seed, goal.odd_target)
+    score = goal.score(name)[0]
     with (
         warnings.catch_warnings(action="ignore"),  # what they say is read from the model below
         np.errstate(all="ignore"),
@@ -34,7 +51,7 @@ def score_fold(name: str, fold: Fold, classes: int | None, seed: int) -> tuple[f
     ):
         try:
             model.fit(fold.x_train, fold.y_train)
-            scorer = load("sklearn.metrics.get_scorer")(spec.score) if spec.score else type(model).score
+            scorer = load("sklearn.metrics.get_scorer")(score) if score else type(model).score
             return float(scorer(model, fold.x_test, fold.y_test)), _finished(model)
         except (ValueError, ArithmeticError, IndexError):
             return math.nan, False

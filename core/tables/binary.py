@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from .. import limits
 from ..errors import InputError
@@ -20,6 +20,8 @@ from ..wording import names, quote
 
 _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 _BYTES_PER_CELL = 8
+_NO_VALUE = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_UNCALCULATED = "Formulas that were never calculated read as empty. Open and save the workbook to fill them."
 
 
 @contextmanager
@@ -56,27 +58,42 @@ def read_parquet(data: bytes) -> pd.DataFrame:
     return frame.drop(columns=[name for name in frame if name.startswith("__index_level_")])
 
 
-def read_workbook(data: bytes, sheet: str | None) -> tuple[bytes, str, list[str]]:
+def read_workbook(data: bytes, sheet: str | None, notes: list[str]) -> tuple[bytes, str, list[str]]:
     """One sheet as CSV, so that all tables take one path; its name; and all the sheets' names."""
     with _opening("a workbook"):
+        is_ods = False
         if zipfile.is_zipfile(io.BytesIO(data)):
-            _check_archive(zipfile.ZipFile(io.BytesIO(data)))
+            _check_archive(archive := zipfile.ZipFile(io.BytesIO(data)), notes)
+            is_ods = "content.xml" in archive.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets = [s.name for s in sorted(found, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
         if not sheets or (sheet is not None and sheet not in sheets):
             raise InputError(f"There is no sheet {quote(sheet)}. The sheets are {names(sheets)}.")
         chosen = sheet or next((name for name in sheets if _has_table(book, name)), sheets[0])
-        cells = book.get_sheet_by_name(chosen, load_merged_cells=False)
-        limits.check_shape(cells.total_height, cells.width)
-        _check_unpacked(cells.total_height * cells.width * _BYTES_PER_CELL)
-        out = io.StringIO()
-        writer = csv.writer(out)
-        for row in cells.iter_rows() if cells.height else ():
-            writer.writerow(map(_written, row))
-            if out.tell() > limits.MEGABYTES.most << 20:
-                _check_unpacked(out.tell())
-    return out.getvalue().encode(), chosen, sheets
+        if len(sheets) > 1:
+            notes.append(f"Read the sheet {quote(chosen)}, of {names(sheets)}.")
+        cells = book.get_sheet_by_name(chosen, load_merged_cells=not is_ods)
+        return _as_csv(cells, [] if is_ods else cells.merged_cell_ranges), chosen, sheets
+
+
+def _as_csv(cells: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> bytes:
+    """A cell that is merged down a column stands in each of its rows."""
+    limits.check_shape(cells.total_height, cells.width)
+    _check_unpacked(cells.total_height * cells.width * _BYTES_PER_CELL)
+    out, margin = io.StringIO(), (cells.start or (0, 0))[1]
+    tall = sorted((top, left - margin, end) for (top, left), (end, right) in merged if left == right)[::-1]
+    writer, carried = csv.writer(out), dict[int, tuple[int, Any]]()
+    for i, row in enumerate(cells.iter_rows() if cells.height else ()):
+        while tall and tall[-1][0] == i:
+            _, j, end = tall.pop()
+            carried |= {j: (end, row[j])} if 0 <= j < len(row) else {}
+        for j, (end, value) in carried.items():
+            row[j] = value if i <= end else row[j]
+        writer.writerow(map(_written, row))
+        if out.tell() > limits.MEGABYTES.most << 20:
+            _check_unpacked(out.tell())
+    return out.getvalue().encode()
 
 
 def _has_table(book: CalamineWorkbook, name: str) -> bool:
@@ -94,12 +111,14 @@ def _written(cell: Any) -> str:
     return text + "0" if _THREE_DECIMALS.fullmatch(text) else text  # 1.234 could be a thousand
 
 
-def _check_archive(archive: zipfile.ZipFile) -> None:
+def _check_archive(archive: zipfile.ZipFile, notes: list[str]) -> None:
     """A sheet is loaded as a full rectangle, so a few far cells can ask for gigabytes."""
     _check_unpacked(sum(entry.file_size for entry in archive.infolist()))
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            _check_unpacked(_xlsx_cells(archive.read(name)) * _BYTES_PER_CELL)
+            _check_unpacked(_xlsx_cells(xml := archive.read(name)) * _BYTES_PER_CELL)
+            if _NO_VALUE.search(xml) and _UNCALCULATED not in notes:
+                notes.append(_UNCALCULATED)
         elif name == "content.xml":
             _check_unpacked(_ods_cells(archive.read(name)) * _BYTES_PER_CELL)
 

@@ -1,5 +1,6 @@
 """Turning columns of text into numbers, dates or labels."""
 
+import re
 import unicodedata
 
 import numpy as np
@@ -12,6 +13,7 @@ from .numbers import Numerals, is_gap, numerals
 from .rows import numbered
 
 _MOST_LABELS = 200
+_EAST_ASIAN = re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 
 
 def convert(
@@ -53,7 +55,8 @@ def _agreed_mark(name: str, column: Numerals, proven: set[str]) -> str:
     doubtful = column.doubtful
     if len(proven) == 1:
         return next(iter(proven))
-    if doubtful.empty or doubtful.str.contains("^[$£¥₩₹]").all():  # these go with a decimal point
+    # These currencies, and Korean, Japanese and Chinese, go with a decimal point.
+    if doubtful.empty or doubtful.str.contains("^[$£¥₩₹]").all() or _EAST_ASIAN.search(name + column.unit):
         return "point"
     readings = {
         mark: column.read(mark)[column.cells.index.get_loc(doubtful.index[0])] for mark in column.fits

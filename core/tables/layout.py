@@ -13,7 +13,7 @@ from .numbers import common_unit, is_gap, is_number
 Row = list[str]
 _YEAR = re.compile(r"(19|20)\d\d")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[/%°²³$€].*|[kmcµ]?[gmslhwv]|usd|eur|krw|min|years?|days?|units?|count", re.I
+    r"[(\[].*[)\]]|.*[/%°²³$€].*|[kmcµ]?[gmslhwv]|usd|eur|krw|min|deg ?[cf]?|years?|days?|units?|count", re.I
 )
 _ROWS_TO_JUDGE = 4000  # cells, roughly; enough to see what each column holds
 
@@ -68,6 +68,12 @@ class _Grid:
     def amounts(self, row: Row) -> list[str]:
         return [row[j] for j in self.numeric if self.is_amount(row[j], j) and not self._is_label(row[j], j)]
 
+    def has_values(self, row: Row) -> bool:
+        """Whether a row has numbers, or a label that rows with numbers have too."""
+        worded = [j for j, cell in enumerate(row) if cell and j not in self.numeric]
+        alike = (other for other in self.rows if any(other[j] == row[j] for j in worded))
+        return bool(self.amounts(row)) or any(map(self.amounts, alike))
+
     def is_data(self, row: Row) -> bool:
         amounts = self.amounts(row)
         labels = sum(self._is_label(row[j], j) for j in self.numeric)
@@ -77,6 +83,8 @@ class _Grid:
     def is_numbered_header(self, row: Row) -> bool:
         """Names that are numbers: 0, 1, 2 as pandas writes them, or a series after a label."""
         amounts = [cell for cell in row if is_number(cell)]
+        if self._is_scale(row):
+            return True
         if len(amounts) < 2 or not all(cell.isdigit() for cell in amounts):
             return False
         values = list(map(int, amounts))
@@ -86,11 +94,22 @@ class _Grid:
         from_zero = values == list(range(len(values))) and fractions and not self._counts_from(row)
         return from_zero or (steady and (labelled or (fractions and len(values) > 4)))
 
+    def _is_scale(self, row: Row) -> bool:
+        """Wavelengths or times over their readings: a rising or falling series, far above them all."""
+        try:
+            values = [float(row[j]) for j in self.numeric]
+            largest = max(abs(float(cell)) for j in self.numeric for cell in self.columns[j] if cell)
+        except ValueError:
+            return False
+        ordered = len({b > a for a, b in pairwise(values)}) == 1 and len(set(values)) == len(values)
+        return len(values) > 2 and ordered and min(values) > 20 * largest and len(self.rows) > 3
+
     def _counts_from(self, row: Row) -> bool:
         return row[0] == "0" and self.columns[0][:1] == ["1"]
 
 
-def find_layout(head: list[Row], header_row: int | None) -> Layout:
+def find_layout(head: list[Row], header_row: int | None, like_r: bool) -> Layout:
+    """`like_r` says that the rows are spaced or quoted as R writes them."""
     if not any(map(_filled, head)):
         raise InputError("The file is empty.")
     grid = _Grid(head)
@@ -106,7 +125,7 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
     if above := [row for row in head[: min([*header, start])] if _filled(row)]:
         first = next(filter(None, above[0]))
         notes.append(f"Skipped {count(len(above), 'row')} above the table, from {quote(first)}.")
-    names, main = _names(grid, header, start, notes)
+    names, main = _names(grid, header, start, like_r, notes)
     return Layout(names, start, [head[i] for i in header], main, grid.numeric, notes)
 
 
@@ -124,8 +143,8 @@ def _find_header(grid: _Grid) -> tuple[list[int], int]:
     # A header is wide and has labels where numbers belong. "Year: 2024" above it is not data.
     above = [i for i in wide if i < settled and i not in data and not _is_rule(rows[i])]
     candidates = [i for i in above if not all(is_gap(rows[i][j]) for j in grid.numeric)]
-    # Under a row of nothing but labels, one with some numbers is data with a bad cell.
-    candidates = [i for i in candidates if not grid.amounts(rows[i])] or candidates
+    # Under a row of nothing but names, one with some values is data with a bad cell.
+    candidates = [i for i in candidates if not grid.has_values(rows[i])] or candidates
     if not candidates:
         return [], min(wide[0], settled)
     block = [max(candidates)]
@@ -149,7 +168,8 @@ def _joins(grid: _Grid, i: int) -> bool:
     row = grid.rows[i]
     if grid.typical <= 2:
         return _filled(row) == 2 and _is_units(grid.rows[i + 1])
-    return _extent(row) > 2 or not row[0]
+    figures = any(is_number(cell) and not _YEAR.fullmatch(cell) for cell in row)  # as a logger's details
+    return (_extent(row) > 2 or not row[0]) and not figures
 
 
 def _hangs_below(grid: _Grid, row: Row) -> bool:
@@ -159,14 +179,16 @@ def _hangs_below(grid: _Grid, row: Row) -> bool:
 
 
 def _is_rule(row: Row) -> bool:
-    return not "".join(row).strip("-–—=:")
+    return not "".join(row).strip("-–—=:+")
 
 
 def _is_units(row: Row) -> bool:
     return any(_UNIT.fullmatch(cell) for cell in row) and max(map(len, row)) < 20
 
 
-def _names(grid: _Grid, header: list[int], start: int, notes: list[str]) -> tuple[list[str], int]:
+def _names(
+    grid: _Grid, header: list[int], start: int, like_r: bool, notes: list[str]
+) -> tuple[list[str], int]:
     """The names, and the number of the row that gave them (0 for none)."""
     extents = Counter(_extent(row) for row in grid.rows[start:] if _filled(row))
     width = extents.most_common(1)[0][0] if extents else 0
@@ -175,7 +197,7 @@ def _names(grid: _Grid, header: list[int], start: int, notes: list[str]) -> tupl
         return [
             f"column_{j + 1}" for j in range(max(e for e in extents if 20 * extents[e] >= extents[width]))
         ], 0
-    rows = [grid.rows[i] for i in header]
+    rows = [_uncommented(grid.rows[i], width) for i in header]
     main = max(range(len(rows)), key=lambda i: len(set(rows[i]) - {""}))
     names = rows[main][: max(map(_extent, rows))]
     named = [name for j, name in enumerate(names) if any(row[j] for row in rows)]
@@ -184,15 +206,27 @@ def _names(grid: _Grid, header: list[int], start: int, notes: list[str]) -> tupl
         notes.append(f"Joined rows {header[0] + 1} to {header[-1] + 1} into the column names.")
     elif len(rows) > 1:
         notes.append(f"Took the names from row {header[main] + 1}, and skipped its units or groups.")
-    if width == len(names) + 1 and names[0] and _has_row_names(grid.rows[start:]):
+    if (
+        width == len(names) + 1
+        and names[0]
+        and _has_row_names(grid, start, like_r or width - 1 in grid.numeric)
+    ):
         notes.append("The header is one cell short, so the first column holds row names, as in R.")
         names = ["row names", *names]
     return tidy_names(names + [""] * (width - len(names)), notes), header[main] + 1
 
 
-def _has_row_names(rows: list[Row]) -> bool:
-    firsts = [row[0] for row in rows if _filled(row)]
-    return len(set(firsts)) == len(firsts) and not any(is_number(c) and not c.isdigit() for c in firsts)
+def _uncommented(row: Row, width: int) -> Row:
+    """In `# a b y`, above three columns, the mark is no name."""
+    return [*row[1:], ""] if row[0] in ("#", "%", "//") and _extent(row) > width else row
+
+
+def _has_row_names(grid: _Grid, start: int, likely: bool) -> bool:
+    """Whether the column without a name is the first. It could also be a last one, of remarks."""
+    firsts = [row[0] for row in grid.rows[start:] if _filled(row)]
+    if len(set(firsts)) < len(firsts) or any(is_number(c) and not c.isdigit() for c in firsts):
+        return False
+    return likely or 0 not in grid.numeric or firsts == [str(i + 1) for i in range(len(firsts))]
 
 
 def _joined(rows: list[Row]) -> list[str]:

@@ -17,6 +17,8 @@ _MISSING = (
     r"|\*+|:|#n/a|#div/0!|#value!|#ref!|#num!|#name\?|#null!|결측|없음)"
 )
 _CURRENCY = r"(?:US\$|R\$|[$€£¥₩₹])"
+_PREFIX = rf"(?:{_CURRENCY}|USD|EUR|GBP|CHF|JPY|KRW|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN)"
+_MULTIPLES = (*"kKmMB천만억万", "bn", "mn", "만원", "억원", "천원")
 _MINUS = "[-−–]"
 
 
@@ -28,8 +30,8 @@ def _body(mark: str, group: str) -> str:
 
 def _dressed(body: str) -> str:
     sign = rf"(?:\+|{_MINUS})?"
-    amount = rf"(?:{_CURRENCY} ?{sign})?{body}(?: ?(?:%|{_CURRENCY}))?"
-    return rf"(?:{sign}{amount}|(?:{_CURRENCY} ?)?\({amount}\))"
+    amount = rf"(?:{_PREFIX} ?{sign})?{body}(?: ?(?:%|{_CURRENCY}))?"
+    return rf"(?:{sign}{amount}|(?:{_PREFIX} ?)?\({amount}\))"
 
 
 _WITH = {"point": _dressed(_body(".", ",")), "comma": _dressed(_body(",", "."))}
@@ -37,10 +39,26 @@ _PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile("|".join((_PLAIN, *_WITH.values())), re.ASCII)
 _GAP = re.compile(_MISSING + r"|(?i:[-+]?inf(?:inity)?)")
 _UNIT = re.compile(r"[-−(]?[\d., ]*\d ?((?:[^\W\d]|°)[\w°/]{0,9})")
+# Rarer spellings, and the usual ones that they stand for.
+_RESPELT = {
+    r'^="(.*)"$': r"\1",  # a formula that keeps a spreadsheet from reformatting it
+    rf"^{_PREFIX} ?-+$|^- ?{_CURRENCY}$": "0",  # an accountant's zero
+    rf"^([\d.,]*\d)[.,]-+( ?{_CURRENCY})?$": r"\1",  # 12,- €
+    r"^([\d.,]*\d)-$": r"-\1",
+    r"^([-+]?[\d.]+)[dD]([-+]\d+)$": r"\1e\2",  # Fortran
+}
+_RARE = "|".join(_RESPELT)
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)) is not None
+    cell = unicodedata.normalize("NFKC", cell)
+    return bool(_NUMBER.fullmatch(cell) or (re.match(_RARE, cell) and _NUMBER.fullmatch(_respell(cell))))
+
+
+def _respell(cell: str) -> str:
+    for pattern, usual in _RESPELT.items():
+        cell = re.sub(pattern, usual, cell)
+    return cell
 
 
 def is_gap(cell: str) -> bool:
@@ -102,10 +120,13 @@ def numerals(cells: pd.Series) -> Numerals | None:
     unusual = cells.str.contains(r"[^\x00-\x7f]")
     if unusual.any():  # full-width digits, no-break spaces
         cells = cells.mask(unusual, cells[unusual].str.normalize("NFKC"))
+    if (rare := cells.str.match(_RARE)).any():
+        cells = cells.mask(rare, cells[rare].map(_respell))
     gaps = cells.isna() | cells.str.fullmatch(_MISSING)
     unit = common_unit(cells[~gaps].iloc[:200])
     bare = cells.str.removesuffix(unit).str.rstrip() if unit else cells
-    allowed = _same_measure(cells, unit)
+    # Among 4 kg a bare 5 is kilograms too, but among 4K it is not thousands.
+    allowed = cells.str.endswith(unit) if unit in _MULTIPLES else _same_currency(cells)
     fits = {mark: bare.str.fullmatch(pattern) & allowed for mark, pattern in _WITH.items()}
     found = fits["point"] | fits["comma"]
     numbers, others = int(found.sum()), int((~found & ~gaps).sum())
@@ -116,12 +137,10 @@ def numerals(cells: pd.Series) -> Numerals | None:
     return Numerals(bare, unit, fits, ~gaps)
 
 
-def _same_measure(cells: pd.Series, unit: str) -> pd.Series:
-    """The cells in the column's own unit or currency. €5 among dollars is not 5."""
-    if unit:
-        return cells.str.endswith(unit)
-    priced = cells[cells.str.contains(_CURRENCY)]
-    signs = priced.str.replace(rf".*?({_CURRENCY}).*", r"\1", regex=True)
+def _same_currency(cells: pd.Series) -> pd.Series:
+    """The cells in the column's own currency. €5 among dollars is not 5."""
+    priced = cells[cells.str.contains(_PREFIX)]
+    signs = priced.str.replace(rf".*?({_PREFIX}).*", r"\1", regex=True)
     foreign = signs.index[signs != signs.mode().iloc[0]] if len(signs) else []
     return pd.Series(~cells.index.isin(foreign), cells.index)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from .. import limits
 from ..errors import InputError
-from ..settings import DECIMALS, SEPARATORS, Settings, from_options
+from ..settings import DECIMALS, Settings, from_options
 from ..wording import count, names, quote
 from .cells import convert
 from .layout import Layout, find_layout, tidy_names
@@ -37,9 +37,7 @@ def read_table(file: File, **options: Any) -> Table:
     if encoding is None and data[:2] in (b"PK", b"\xd0\xcf"):
         from .binary import read_workbook
 
-        data, choices["sheet"], sheets = read_workbook(data[:], settings.sheet)
-        if len(sheets) > 1:
-            notes.append(f"Read the sheet {quote(choices['sheet'])}, of {names(sheets)}.")
+        data, choices["sheet"], sheets = read_workbook(data[:], settings.sheet, notes)
         text = open_text(data, None, "comma")
     else:
         chosen = known or settings.encoding or encoding
@@ -48,11 +46,10 @@ def read_table(file: File, **options: Any) -> Table:
         if not chosen == encoding == "utf-8":
             data, path = to_utf8(data, chosen), None
         text = open_text(data, path, settings.separator)
-        separator = next(name for name, mark in SEPARATORS.items() if mark == text.separator)
-        choices = {"encoding": chosen.lower(), "separator": separator}
-        notes.append(f"Read as {chosen.lower()} text, with a {separator} between cells.")
+        choices = {"encoding": chosen.lower(), "separator": text.name}
+        notes.append(f"Read as {chosen.lower()} text, with a {text.name} between cells.")
     del data  # pandas can use the memory, if it reads from the path
-    layout = find_layout(text.head, settings.header_row)
+    layout = find_layout(text.head, settings.header_row, text.like_r)
     frame, decimal = _read_body(text, layout, settings, notes)
     choices |= {"header_row": str(layout.header_row), "decimal": decimal}
     return Table(frame, notes, choices, sheets)
@@ -83,6 +80,8 @@ def _load(file: File) -> tuple[Bytes, Path | None, str | None]:
         raise InputError("The file is empty.")
     if isinstance(content, str):
         return content.removeprefix("\ufeff").encode(errors="replace"), None, "utf-8"
+    if content[-2:] == b"\n\x1a":  # DOS's end of file
+        return content[:-1], None, None
     return content, path, None
 
 

@@ -13,16 +13,17 @@ import pandas as pd
 from ..arrays import Array, Indices, Mask, is_constant
 from ..errors import InputError
 from ..wording import names, quote
-from .dates import looks_like_dates
+from .dates import looks_like_dates, to_dates
 
 _MOST_LEVELS = 30
 _FEW_CELLS = 200_000
+_NUMBERS_AS_OBJECTS = ("decimal", "integer", "floating", "mixed-integer-float")
 _COUNTER = re.compile(
     r"|unnamed.*|#|№|no\.?|nr\.?|num|number|index|idx|obs|s\.? ?no\.?|번호|순번|연번"
     r"|rows?([ _.]?(names?|no\.?|num|number|index))?|.*[ _.](no\.?|number|index)",
     re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z](Id|ID)")
+_IDENTIFIER = re.compile(r"row names|(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z](Id|ID)")
 _LIKELY_TARGETS = (
     re.compile(r"y|target|label|class|outcome|response|y1|y .*", re.IGNORECASE),
     re.compile(r"(sale ?_?|house[ _])?price|sales|salary|mpg|survived|churn|가격", re.IGNORECASE),
@@ -55,9 +56,10 @@ class Column:
     def series(self) -> pd.Series:
         return self.get_series()
 
-    @property
-    def holds_dates(self) -> bool:
-        return self.numbers is None and self.series.dtype.kind == "M"
+    @cached_property
+    def dates(self) -> pd.Series | None:
+        """The column as times in UTC, if it holds dates with a single reading."""
+        return to_dates(self.series) if self.numbers is None else None
 
     @property
     def usable(self) -> bool:
@@ -72,9 +74,14 @@ class Column:
         """The column as codes into its sorted labels. A gap has the code −1."""
         values = self.series.iloc[rows]
         if values.dtype == object:
-            values = values.astype("str")
+            values = _as_text(values)
         codes, found = pd.factorize(values, sort=True)
         return codes, [label(value) for value in found]
+
+
+def _as_text(values: pd.Series) -> pd.Series:
+    plain = values.map(str, na_action="ignore") if values.dtype == object else values
+    return plain.astype("str")
 
 
 def label(value: Any) -> str:
@@ -101,6 +108,8 @@ def inspect(frame: pd.DataFrame) -> dict[str, Column]:
 
 def _from_series(name: str, given: pd.Series) -> Column:
     series = given.infer_objects() if given.dtype.kind == "O" else given
+    if series.dtype.kind == "O" and pd.api.types.infer_dtype(series) in _NUMBERS_AS_OBJECTS:
+        series = series.astype("Float64").astype(np.float64)
     if series.dtype.kind not in "fiu":
         return _inspect(name, None, series.notna().to_numpy(), lambda: series)
     numbers = np.asarray(series.values, dtype=np.float64)
@@ -131,9 +140,9 @@ def _numeric_kind(name: str, values: Array) -> Kind:
 
 
 def _text_kind(values: pd.Series) -> Kind:
-    if values.dtype.kind in "mM" or looks_like_dates(values.iloc[:200].astype("str")):
+    if values.dtype.kind in "mM" or looks_like_dates(_as_text(values.iloc[:200])):
         return Kind.DATE
-    distinct, rows = values.astype("str").nunique(), len(values)
+    distinct, rows = _as_text(values).nunique(), len(values)
     if distinct <= max(2, min(_MOST_LEVELS, rows // 2), min(5, rows - 1)):
         return Kind.CATEGORY
     return Kind.IDENTIFIER if distinct == rows else Kind.TEXT

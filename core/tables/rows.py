@@ -6,13 +6,23 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Mask
+from ..errors import InputError
 from ..wording import join
 from .layout import Layout
-from .numbers import is_number
+from .numbers import is_gap, is_number
 
-_SUM = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|합계|총계|소계|계"
+_SUM = (
+    r"(?:grand |sub-? ?)?totals?|sum|summe|summa|suma|gesamt(?:ergebnis|summe)?|insgesamt|totale|totaal"
+    r"|totalt|total g[eé]n[eé]ral|razem|итого|всего|총?합계|총계|소계|계|[合総总小][計计]"
+)
 _SUMMARY = re.compile(rf"(?:{_SUM}|mean|average|avg|평균)(?: ?\(.*\))?:?", re.IGNORECASE)
-_MENTIONS_SUM = rf"(?i:(?:.* )?(?:{_SUM})(?:[ :].*)?)"
+# One of these alone may be data: Max is a name, and SD a state.
+_STATISTIC = re.compile(
+    r"(?:mean|average|avg|median|s[de]m?|st(?:andar)?d?[. ]*(?:dev(?:iation)?|error)?|var(?:iance)?"
+    r"|min(?:imum)?|max(?:imum)?|n|count|평균|표준편차|최소값?|최대값?)[.:]?",
+    re.IGNORECASE,
+)
+_MENTIONS_SUM = rf"(?i:(?:.* )?(?:{_SUM})(?:[ :].*)?|all|overall|world|전국|전체)"
 _TAIL = 60
 
 
@@ -29,6 +39,10 @@ def drop_furniture(frame: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.
     repeated = np.zeros(len(frame), bool)
     for header in layout.header:
         repeated |= _all_cells(frame, header) & ~blank
+    second = _second_table(frame, layout, blank, repeated)
+    if second < len(frame):
+        notes.append(f"Skipped a second table, from row {frame.index[second]:,}.")
+        frame, spare, blank, repeated = frame[:second], spare[:second], blank[:second], repeated[:second]
     footer = _footer(frame, layout, blank)
     reasons = {
         "Skipped the header again in {}.": repeated,
@@ -56,10 +70,31 @@ def _all_cells(frame: pd.DataFrame, wanted: list[str]) -> Mask:
     return match & (len(wanted) > 4 or not all(map(is_number, wanted)))
 
 
+def _second_table(frame: pd.DataFrame, layout: Layout, blank: Mask, repeated: Mask) -> int:
+    """Where another header starts after a blank row, with data under it; or the end."""
+    numeric = frame.columns[[j for j in layout.numeric if j < frame.shape[1]][:2]]
+    if len(numeric) < 2 or any(frame[j].dtype != "str" for j in numeric):
+        return len(frame)
+    worded = [frame[j].str.fullmatch(r"\pL.*").to_numpy(bool) for j in numeric]
+    for i in np.flatnonzero((worded[0] & worded[1] & ~repeated)[:-1])[:_TAIL].tolist():
+        cells, below = frame.iloc[i].dropna().astype(str).tolist(), frame.iloc[i + 1].astype(str).dropna()
+        if sorted(cells) == sorted(layout.names):
+            raise InputError(
+                f"Row {frame.index[i]:,} repeats the header with its columns in another order. Put "
+                "all rows in one order."
+            )
+        distinct = len(set(cells)) == len(cells) and not any(is_number(c) or is_gap(c) for c in cells)
+        if distinct and any(map(is_number, below)) and i > 2 and blank[i - 2 : i].any():
+            return int(i - 2 + blank[i - 2 : i].argmax())
+    return len(frame)
+
+
 def _footer(frame: pd.DataFrame, layout: Layout, blank: Mask) -> Mask:
     """The rows at the end that are labelled as totals, or are short remarks."""
     footer = np.zeros(len(frame), bool)
     first = max(len(frame) - _TAIL, 0)
+    endings = frame.iloc[-8:, 0].dropna().astype(str)
+    statistics = len({label.lower() for label in endings if _STATISTIC.fullmatch(label)}) > 1
     for i, row in reversed(list(enumerate(frame.iloc[first:].to_numpy(object), first))):
         cells = {j: cell for j, cell in enumerate(row) if not pd.isna(cell)}
         if cells:
@@ -69,7 +104,8 @@ def _footer(frame: pd.DataFrame, layout: Layout, blank: Mask) -> Mask:
             amounts = any(is_number(str(cells.get(k, ""))) for k in layout.numeric)
             short = len(cells) <= max(2, frame.shape[1] // 2) and len(cells) < frame.shape[1]
             remark = short and (not amounts or (i > 0 and blank[i - 1])) and bool(layout.numeric)
-            total = _SUMMARY.fullmatch(label) and (frame.iloc[:, j] == label).sum() == 1
+            summary = _SUMMARY.fullmatch(label) or (statistics and _STATISTIC.fullmatch(label))
+            total = summary and (frame.iloc[:, j] == label).sum() == 1
             if not (remark or total or (not amounts and j in layout.numeric and blank[i - 1])):
                 break
         footer[i] = True

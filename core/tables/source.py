@@ -7,7 +7,7 @@ import mmap
 import re
 import warnings
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from .. import limits
 from ..errors import InputError
 from ..lazy import load
 from ..settings import SEPARATORS
+from .aligned import cells_of, find_columns
 from .numbers import is_number
 
 Bytes = bytes | mmap.mmap
@@ -53,10 +54,12 @@ class Text:
 
     content: bytes | Path  # pandas reads a path on all cores
     separator: str
+    name: str  # of the separator in the file
     lines: int
     head: list[list[str]]
     starts: list[int]  # the lines before each row of the head, and after its last
     padded: bool  # with spaces after the separator, which slow pandas down
+    like_r: bool  # spaced, or with its first cells quoted
 
     def body(self, skip: int, width: int, **options: Any) -> pd.DataFrame:
         """The rows after the first `skip`, with only empty cells as gaps."""
@@ -95,6 +98,9 @@ def open_text(data: Bytes, path: Path | None, separator: str | None) -> Text:
     if len(data) > _SAMPLE_BYTES and len(lines) > 1:
         lines.pop()  # it may be cut short
     mark = SEPARATORS[separator] if separator else _separator(lines[:100])
+    if mark == " " and (columns := find_columns(lines[:100])):
+        rows = (cells_of(line, columns) for line in str(data, "utf-8", "replace").split("\n"))
+        return replace(open_text("\n".join(map("\t".join, rows)).encode(), None, "tab"), name="space")
     if mark == " ":
         lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
     head, starts = [], [0]
@@ -107,7 +113,9 @@ def open_text(data: Bytes, path: Path | None, separator: str | None) -> Text:
         raise InputError("A cell is over the limit of 131,072 characters. Is a quote left open?") from None
     limits.check_shape(0, max(map(len, head), default=0) - 1)
     padded = f"{mark} " in sample or mark == " "
-    return Text(path or data[:], mark, _count_lines(data), head, starts, padded)
+    like_r = mark in " \t" or any(line.startswith('"') for line in lines[1:])
+    name = next(name for name, known in SEPARATORS.items() if known == mark)
+    return Text(path or data[:], mark, name, _count_lines(data), head, starts, padded, like_r)
 
 
 def _count_lines(data: Bytes) -> int:

@@ -1,0 +1,48 @@
+"""Frames that did not come from ScaleLab's reader."""
+
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from core import InputError, fit
+
+X, Y = [1, 2, 4, 5], [3, 5, 9, 11]
+DAYS = pd.Series(pd.Timestamp("2020-01-01") + pd.to_timedelta(X, "D"))
+
+
+@pytest.mark.parametrize(
+    "kind", ["Int64", "float32", "int64[pyarrow]", object, Decimal, pd.ArrowDtype(pa.decimal128(5, 1))]
+)
+def test_numbers_of_any_type(kind):
+    frame = pd.DataFrame({"x": X, "y": Y})
+    if kind is Decimal or isinstance(kind, pd.ArrowDtype):
+        frame = frame.map(Decimal)
+    result = fit(frame if kind is Decimal else frame.astype(kind))
+    assert result.weights.tolist() == pytest.approx([1, 2])
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [DAYS, DAYS.dt.strftime("%Y-%m-%d"), DAYS.dt.date, DAYS.dt.to_period("D"), DAYS.dt.tz_localize("UTC")],
+)
+def test_dates_of_any_type(dates):
+    result = fit(pd.DataFrame({"day": dates, "y": Y}), features=["day"])
+    assert result.predict(pd.DataFrame({"day": ["2020-01-11"]})) == pytest.approx([21])
+
+
+def test_columns_that_cannot_be_features_are_left_out_or_refused():
+    frame = pd.DataFrame({"x": X, "blob": [bytes([255, i]) for i in X], "span": DAYS - DAYS[0], "y": Y})
+    assert list(fit(frame).coefficients) == ["x"]
+    with pytest.raises(InputError, match="durations"):
+        fit(frame, features=["span"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(["TRUE", "FALSE"], [True, False]), ([True, False], [1, 0]), (["01", "02"], [1, 2])]
+)
+def test_new_rows_may_spell_a_label_another_way(old, new):
+    result = fit(pd.DataFrame({"kind": np.repeat(old, 2), "y": Y}), "y")
+    assert result.predict(pd.DataFrame({"kind": new})) == pytest.approx([4, 10])
