@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -92,8 +93,13 @@ def chebyshev_share(k: float) -> float:
     return 1 - 1 / k**2 if k > 1 else 0.0
 
 
-def recommend(study: Study) -> tuple[str, str]:
-    """A scaler for these columns, and the reason."""
+class Advice(NamedTuple):
+    scaler: str
+    reason: str
+    culprit: str | None = None  # the column that decides it, if one does
+
+
+def recommend(study: Study) -> Advice:
     problem = study.problem
     f, names = problem.features, problem.names
     lower, _, upper = f.quartiles
@@ -101,22 +107,26 @@ def recommend(study: Study) -> tuple[str, str]:
     inflation = np.divide(1.35 * f.std, upper - lower, np.ones(len(names)), where=~is_constant(lower, upper))
     j = int(inflation.argmax())
     if inflation[j] > 2.5 and (far := far_from_rest(study, j) > 0).any():
-        return "robust", (
+        reason = (
             f"Outliers, {percent(float(far.mean()), 2)} of {quote(names[j])}, inflate its standard "
             f"deviation {number(inflation[j], 2)} times. The median and the quartiles ignore them."
         )
+        return Advice("robust", reason, names[j])
     raw, standard = study.view("none").scaled, study.view("standard").scaled
     if raw.condition_number < 10:
-        return "none", (
+        return Advice(
+            "none",
             "These columns are already alike in size and near zero: their condition number is "
-            f"{about(raw.condition_number)}, so scaling has nothing to mend."
+            f"{about(raw.condition_number)}, so scaling has nothing to mend.",
         )
     if diagnose(raw).cause == "correlation":
-        return "whiten", (
+        return Advice(
+            "whiten",
             "The columns are alike in size but strongly correlated: standardising leaves a "
-            f"condition number of {about(standard.condition_number)}, and whitening makes it 1."
+            f"condition number of {about(standard.condition_number)}, and whitening makes it 1.",
         )
-    return "standard", (
+    return Advice(
+        "standard",
         f"It takes the condition number from {about(raw.condition_number)} to "
-        f"{about(standard.condition_number)}, and no column has outliers that would distort it."
+        f"{about(standard.condition_number)}, and no column has outliers that would distort it.",
     )

@@ -32,7 +32,13 @@ def race(results: Sequence[Result]) -> str:
     if len(results) == 1:
         return results[0].explanation[0]
     if not finished:
-        return f"None of these {len(results)} runs converges."
+        none = (
+            "Neither run converges." if len(results) == 2 else f"None of these {len(results)} runs converges."
+        )
+        if not (running := [result for result in results if result.mse is not None]):
+            return none
+        best = min(running, key=lambda result: result.mse or 0)
+        return f"{none} Closest: {best.title}, {best.outcome} at an MSE of {best.problem.show_mse(best.mse)}."
     first = min(finished, key=lambda result: result.epochs or 0)
     share = "All" if len(finished) == len(results) else f"{len(finished)} of"
     verb = "converges" if len(finished) == 1 else "converge"

@@ -91,7 +91,7 @@ def split_list(record: str) -> list[str]:
 
 def to_text(value: Any) -> str:
     """The text that parses back to `value`."""
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         record = io.StringIO()
         csv.writer(record).writerow(map(to_text, value))
         return record.getvalue().removesuffix("\r\n")

@@ -32,7 +32,7 @@ if recipe:
 elif settings.data == UPLOAD:
     st.subheader("How the file was read", anchor=False)
     show.html(markup.bullets(lab.table.notes))
-    if lab.table.choices and not lab.session.attempt:
+    if lab.table.choices and (lab.session.is_rereading or not lab.session.attempt):
         uploads.reader_options(lab.session, "data")
 
 st.subheader("Columns", anchor=False)

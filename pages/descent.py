@@ -18,8 +18,8 @@ with st.expander("Scalers, optimizers, batches and more"):
     controls.solvers(lab, "Optimizers", OPTIMIZERS, solvers, "Rules that turn a gradient into a step.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         tip = "Rows for each step. 1 is SGD; empty is all of them."
-        controls.amount(
-            "batch_size", "Batch size", settings.batch_size, tip, placeholder="all rows", width=150
+        controls.optional(
+            "batch_size", "Batch size", settings.batch_size, help=tip, placeholder="all rows", width=150
         )
         tip = "How much of the last step Momentum and Nesterov keep."
         controls.amount("momentum", "Momentum", settings.momentum, tip, step=0.05, width=140)

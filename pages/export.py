@@ -21,11 +21,9 @@ lab = open_lab()
 st.title("How do I use this?", anchor=False)
 verdict = st.container()
 with st.container(horizontal=True):
-    with st.container(width=200):
-        scaler = controls.focus("scaler", "Scaler", {n: s.title for n, s in SCALERS.items()}, lab.scalers)
-    with st.container(width=200):
-        titles = {n: s.title for n, s in DIRECT_SOLVERS.items()} | {n: o.title for n, o in OPTIMIZERS.items()}
-        solver = controls.focus("solver", "Solver", titles, lab.settings.solver or ["qr"])
+    scaler = controls.focus("scaler", "Scaler", {n: s.title for n, s in SCALERS.items()}, lab.advised_scalers)
+    titles = {n: s.title for n, s in DIRECT_SOLVERS.items()} | {n: o.title for n, o in OPTIMIZERS.items()}
+    solver = controls.focus("solver", "Solver", titles, lab.settings.solver or ["qr"])
     if solver in DIRECT_SOLVERS and DIRECT_SOLVERS[solver].penalised:
         controls.amount("penalty", "Penalty", lab.settings.penalty, "Alpha, as in scikit-learn.", width=150)
 

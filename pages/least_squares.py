@@ -33,8 +33,7 @@ with tab:
     if view == "penalties":
         fit_views.penalties(lab, in_order)
     else:
-        with st.container(width=220):
-            scaler = controls.focus("scaler", "Scaler", {n: SCALERS[n].title for n in usable}, in_order)
+        scaler = controls.focus("scaler", "Scaler", {n: SCALERS[n].title for n in usable}, in_order)
         (result,) = lab.fits([scaler], ["qr"])
         if view == "equation":
             fit_views.equation(lab, result)

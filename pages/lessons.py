@@ -28,9 +28,7 @@ def go_to(key: str) -> None:
 
 order = list(LESSONS)
 titles = {key: f"{place}. {LESSONS[key].question}" for place, key in enumerate(order, 1)}
-st.selectbox(
-    "Lesson", order, format_func=titles.__getitem__, width=520, **controls.bound("lesson", name, go_to)
-)
+controls.menu("lesson", "Lesson", titles, name, go_to, width=520)
 show.answer(f"“{lesson.claim}”", lesson.idea)
 
 own = settings.own and lesson.any_table
@@ -72,5 +70,6 @@ with st.container(horizontal=True):
     st.button(f"Next: {LESSONS[following].question}", type="primary", on_click=go_to, args=(following,))
     if st.button("Open this in the lab"):
         base = settings.reset("solver", "scaler") if own else None
-        session.settings = lesson.in_lab(position, base).change(lesson=name, dial=settings.dial)
+        session.adopt(lesson.in_lab(position, base).change(lesson=name, dial=settings.dial))
         st.switch_page(f"pages/{lesson.page}.py")
+show.script("document.querySelector('[data-testid=stMain]').scrollTo(0, 0)", name)

@@ -25,7 +25,7 @@ with st.expander("Scalers, models and the kind of target"):
         tasks = {"auto": "Auto", "regression": "Regression", "classification": "Classification"}
         controls.choice("task", "Task", tasks, settings.task, "Auto goes by the target: numbers or labels.")
         tip = "Larger tables are sampled to this many rows."
-        controls.amount("sample", "Most rows", settings.sample, tip, placeholder="auto", step=100, width=150)
+        controls.optional("sample", "Most rows", settings.sample, help=tip, placeholder="auto", width=150)
 
 key = (lab.key("seed", "columns", "design"), settings.sample)
 sample = session.latest("sample", key, lambda: draw(lab.columns, settings, limits.check_work))
@@ -43,7 +43,8 @@ with tab:
     if view == "verdicts":
         plots, table = st.container(), st.empty()
         show.note(
-            "* Reused from standard, which it equals in exact arithmetic. ! The solver did not converge."
+            "* Reused from standard, which it equals in exact arithmetic. ! The solver did not converge. "
+            "The charts and the ± count a fold that scores below −1 as −1."
         )
     elif len(sample.features) < 2:
         show.note("These pictures need two features.")

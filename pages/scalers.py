@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core import distributions as spread
 from core.descent.landscape import telling_pair
 from core.linear.scalers import SCALERS
 from ui import column_views, controls, markup, show
@@ -18,20 +17,22 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     tip = f"{markup.GLOSSARY['Outliers']} The choice holds on every page."
     controls.choice("outliers", "Outliers", treatments, lab.settings.outliers, tip)
 
-study = lab.study
-problem = study.problem
+problem, advice, wanted = lab.study.problem, lab.advice, lab.advised_scalers
 with picker:
-    telling = [problem.labels[j] for j in telling_pair(study.view("none").scaled) if j >= problem.intercept]
-    chosen = controls.columns(lab, "columns", "Columns", problem.names, telling)
+    pair = [j for j in telling_pair(lab.study.view("none").scaled) if j >= problem.intercept]
+    telling = dict.fromkeys(filter(None, [advice.culprit, *(problem.labels[j] for j in pair)]))
+    chosen = controls.columns(lab, "columns", "Columns", problem.names, list(telling)[:2])
 with verdict:
-    best, reason = lab.remember("recommendation", lambda: spread.recommend(study))
-    show.answer(
-        "Leave these columns raw." if best == "none" else f"Use the {SCALERS[best].title.lower()} scaler.",
-        reason,
+    best = advice.scaler
+    headline = (
+        "Leave these columns raw." if best == "none" else f"Use the {SCALERS[best].title.lower()} scaler."
     )
+    show.answer(headline, advice.reason)
+    if best != wanted[-1]:
+        order = [*(name for name in wanted if name != best), best]
+        st.button("Use it on every page", on_click=lab.session.change, kwargs={"scaler": order})
     show.preparation(lab)
 
-wanted = lab.settings.scaler or (*(name for name in lab.scalers if name != best), best)
 with pills:
     controls.scalers(wanted)
 scalers = lab.usable({"none", *wanted})

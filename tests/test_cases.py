@@ -80,7 +80,7 @@ def test_an_explosion_is_not_shown_as_a_fit():
     )
     result = fit(frame, learning_rate=0.01, **sgd)
     assert (result.outcome, result.coefficients, result.mse) == ("diverged", None, None)
-    safe = float(result.notes[0].rpartition("a safe rate is ")[2].rstrip("."))
+    safe = float(result.notes[0].rpartition("A safe rate is ")[2].rstrip("."))
     assert fit(frame, learning_rate=safe, **sgd).outcome != "diverged"
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from core import fit, read_table
 from tests import driver
-from tests.conftest import HOSTILE, hostile_table
+from tests.conftest import HOSTILE, hostile_table, noisy
 from ui import cli
 
 HOUSES = ("houses.csv", b"area,rooms,price\n50,2,100\n70,3,155\n90,3,190\n120,5,260\n65,1,120\n")
@@ -57,6 +57,39 @@ def test_bad_files_name_their_cause_and_lose_nothing(visitor):
     assert visitor.share().endswith("/descent?data=wine&epochs=77")
 
 
+def test_one_upload_after_another_changes_no_setting(visitor):
+    visitor.open("/?epochs=77&batch_size=3", 4)
+    for number in range(5):
+        frame = noisy(number, features=number + 2).rename(columns={"x1": f"first{number}"})
+        visitor.upload((f"{number}.csv", frame.to_csv(index=False).encode()), 4)
+        assert visitor.page.get_by_role("combobox", name="Dataset").input_value() == f"Yours: {number}.csv"
+    visitor.unfold("Change the learning rate")
+    visitor.select("Target", "x2", 4)
+    assert visitor.share().endswith("/?data=upload&target=x2&epochs=77&batch_size=3")
+
+
+def test_an_upload_comes_back_as_it_was_left(visitor):
+    visitor.open("/lessons?data=upload&features=area&outliers=drop")
+    visitor.upload(HOUSES, 1)
+    visitor.select("Target", "area", 1)
+    visitor.select("Target", "price", 1)
+    visitor.click("Open this in the lab")
+    visitor.select("Dataset", "Yours: houses.csv")
+    assert "data=upload&target=price&features=area&outliers=drop" in visitor.share()
+
+
+def test_the_generator_takes_typed_numbers_and_can_be_reset(visitor):
+    visitor.open("/data", 1)
+    grid = visitor.page.get_by_test_id("stDataFrame").first.bounding_box()
+    visitor.page.mouse.dblclick(grid["x"] + 0.3 * grid["width"], grid["y"] + 50)
+    visitor.page.locator(".gdg-input").fill("1e4")
+    with visitor.rerun(1):
+        visitor.page.keyboard.press("Enter")
+    assert "sizes=10000,1&" in visitor.share()
+    visitor.click("Reset to the preset", charts=1)
+    assert visitor.share().endswith("/data?data=scale_gap")
+
+
 def test_an_ambiguous_file_asks_in_place(visitor):
     visitor.open("/least_squares")
     visitor.upload(("t.csv", b"a;b\n1,250;5\n2,250;6\n4,250;8\n"))
@@ -86,6 +119,8 @@ def test_the_slider_turns_auto_off_and_one_click_cures(visitor):
     assert "stalls at a rate of 1.5e-14" in visitor.text()
     visitor.click("Standardise the columns", charts=1)
     assert "It converges" in visitor.text()
+    visitor.click("Undo", charts=1)
+    assert "stalls at a rate of 1.5e-14" in visitor.text()
 
 
 def test_the_animation_plays_in_the_browser(visitor):

@@ -182,3 +182,11 @@ def test_the_loop_is_compiled_for_one_signature():
     for options in ({}, {"batch_size": 3}, {"intercept": False}, {"scaler": "whiten", "epochs": 5000}):
         fit(noisy(features=1), solver="adam", **options)
     assert len(loop.train.native().signatures) == 1
+
+
+@pytest.mark.parametrize("solver", ["gd", "momentum"])
+def test_batch_noise_does_not_pass_for_progress(solver):
+    frame = load_dataset(
+        "scale_gap", sizes=[1e4, 1, 1], offsets=[0, 50], weights=[0.003, 1e4], noise=20
+    ).frame
+    assert fit(frame, solver=solver, scaler="none", batch_size=16).outcome == "stalled"

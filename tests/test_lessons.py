@@ -78,5 +78,5 @@ def test_each_lesson_reaches_its_verdict_and_runs_on_another_table(name):
 
 
 def test_verdicts_follow_the_data():
-    assert LESSONS["same_mse"].run("ridge").verdict == "False"
+    assert LESSONS["same_mse"].run("ridge").verdict == "Not with a penalty"
     assert LESSONS["any_model"].run("1").verdict == "False"

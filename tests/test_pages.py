@@ -86,3 +86,7 @@ def test_every_lesson(lesson):
 def test_work_past_the_budget_is_refused():
     heavy = Settings().change(rows=50_000, batch_size=1, epochs=limits.EPOCHS.most)
     assert "limit of work" in visit(Session(heavy, []), "descent").error[0].value
+
+
+def test_export_follows_the_recommendation():
+    assert "RobustScaler()" in visit(Session(Settings(data="outlier"), []), "export").code[1].value

@@ -99,6 +99,7 @@ def z_scores(lab: Lab, places: list[int]) -> None:
         "k",
         1.0,
         6.0,
+        k,
         step=0.1,
         format="%.1f",
         help="How many standard deviations from the mean.",

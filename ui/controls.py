@@ -15,7 +15,7 @@ from ui import link
 from ui.lab import Lab
 from ui.session import Session
 
-_UNSET = object()
+Apply = Callable[[Any], object]
 
 
 def session() -> Session:
@@ -26,40 +26,73 @@ def session() -> Session:
     return found
 
 
-def bound(name: str, value: Any, apply: Callable[[Any], object] | None = None) -> dict[str, Any]:
-    """Keywords that make a widget show `value`, and set the setting `name` or call `apply`."""
-    key = f"{st.session_state['page']}.{name}"
-    if st.session_state.get(key, _UNSET) != value:
-        st.session_state[key] = value
+def bound(name: str, value: Any, apply: Apply | None = None, among: object = None) -> dict[str, Any]:
+    """Keywords that make a widget set the setting `name`, or call `apply`.
+
+    The widget must also be given `value` as its default, which is what the browser sends if it loses
+    track. When something else changes the value, or the labels `among` which it is chosen, the
+    widget gets a new key and so starts afresh.
+    """
+    state, stem = st.session_state, f"{st.session_state['page']}.{name}"
+    turn, labels = state.get(stem, (0, among))
+    turn += labels != among or state.get(f"{stem}.{turn}", value) != value
+    state[stem], key = (turn, among), f"{stem}.{turn}"
 
     def changed() -> None:
-        if key not in st.session_state:
+        if key not in state:
             return
         if apply:
-            apply(st.session_state[key])
+            apply(state[key])
         else:
-            session().change(**{name: st.session_state[key]})
+            session().change(**{name: state[key]})
 
     return {"key": key, "on_change": changed}
 
 
+def menu(
+    name: str, label: str, titles: Mapping[str, str], value: str, apply: Apply | None = None, **options: Any
+) -> None:
+    def picked(option: str) -> None:
+        if option in titles:  # and not a label left over from an earlier list
+            apply(option) if apply else session().change(**{name: option})
+
+    keywords = bound(name, value, picked, dict(titles))
+    st.selectbox(label, list(titles), list(titles).index(value), titles.__getitem__, **keywords, **options)
+
+
 def toggle(lab: Lab, name: str, label: str, tip: str | None = None) -> None:
-    st.toggle(label, help=tip, **bound(name, getattr(lab.settings, name)))
+    value = getattr(lab.settings, name)
+    st.toggle(label, value, help=tip, **bound(name, value))
 
 
-def amount(name: str, label: str, value: float | None, tip: str | None = None, **options: Any) -> None:
+def amount(name: str, label: str, value: float, tip: str | None = None, **options: Any) -> None:
     """A number within the setting's own bounds."""
     kind = FIELDS[name].metadata["parse"]
     cast: Any = int if kind.whole else float
-    # Only a setting that may be left open gets a box that can be emptied.
-    look: Any = {"format": "%d" if kind.whole else "%g", "value": None if "placeholder" in options else "min"}
-    shown = bound(name, None if value is None else cast(value))
-    st.number_input(label, cast(kind.low), cast(kind.high), help=tip, **look, **options, **shown)
+    low, high, shown = cast(kind.low), cast(kind.high), cast(value)
+    look = "%d" if kind.whole else "%g"
+    st.number_input(label, low, high, shown, format=look, help=tip, **options, **bound(name, shown))
+
+
+def optional(name: str, label: str, value: float | None, apply: Apply | None = None, **options: Any) -> None:
+    """A number that may be left open, in a box that can be emptied."""
+
+    def typed(text: str) -> None:
+        apply(text.strip() or None) if apply else session().change(**{name: text.strip() or None})
+
+    shown = "" if value is None else _stop(value)
+    st.text_input(label, shown, **options, **bound(f"typed_{name}", shown, typed))
 
 
 def choice(name: str, label: str, options: Mapping[str, str], value: str, tip: str | None = None) -> None:
     st.segmented_control(
-        label, list(options), required=True, format_func=options.__getitem__, help=tip, **bound(name, value)
+        label,
+        list(options),
+        default=value,
+        required=True,
+        format_func=options.__getitem__,
+        help=tip,
+        **bound(name, value),
     )
 
 
@@ -82,6 +115,7 @@ def several(
         label,
         list(options),
         selection_mode="multi",
+        default=value,
         format_func=options.__getitem__,
         help=tip,
         wrap=True,
@@ -106,9 +140,7 @@ def focus(name: str, label: str, titles: Mapping[str, str], chosen: Sequence[str
     def apply(picked: str) -> None:
         session().change(**{name: [*(item for item in chosen if item != picked), picked]})
 
-    st.selectbox(
-        label, list(titles), format_func=titles.__getitem__, **bound(f"one_{name}", chosen[-1], apply)
-    )
+    menu(f"one_{name}", label, titles, chosen[-1], apply, width=210)
     return chosen[-1]
 
 
@@ -120,8 +152,10 @@ def columns(lab: Lab, name: str, label: str, options: Sequence[str], default: Se
         session().settings = session().settings.change(**{name: [i for i in given if i in options]})
     chosen = [item for item in given if item in options] or list(dict.fromkeys(default))
     most = FIELDS[name].metadata["parse"].most
-    st.multiselect(label, options, max_selections=most, select_all=False, **bound(name, chosen[:most]))
-    return chosen[:most]
+    chosen = chosen[:most]
+    keywords = bound(name, chosen, among=options)
+    st.multiselect(label, options, chosen, max_selections=most, select_all=False, **keywords)
+    return chosen
 
 
 def tabs(lab: Lab, titles: Mapping[str, str]) -> tuple[str, Any]:
@@ -132,15 +166,20 @@ def tabs(lab: Lab, titles: Mapping[str, str]) -> tuple[str, Any]:
     def apply(title: str) -> None:
         session().change(view=views[title])
 
-    containers = st.tabs(list(views), **bound("view", titles[current], apply))
+    containers = st.tabs(list(views), default=titles[current], **bound("view", titles[current], apply))
     return current, containers[list(titles).index(current)]
 
 
-def log_slider(name: str, label: str, value: float, powers: Collection[int], tip: str) -> None:
-    """Stops at 1, 2 and 5 in each power of ten, and at the current value."""
+def log_slider(
+    name: str, label: str, value: float, powers: Collection[int], tip: str, shown: str | None = None
+) -> None:
+    """Stops at 1, 2 and 5 in each power of ten, and at the current value, which reads as `shown`."""
     stops = {float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)}
-    options = sorted({stop for stop in stops if stop <= 10.0 ** max(powers)} | {value})
-    st.select_slider(label, options, format_func=_stop, help=tip, **bound(name, value))
+    labels = {stop: _stop(stop) for stop in stops if stop <= 10.0 ** max(powers)}
+    labels[value] = shown or _stop(value)
+    st.select_slider(
+        label, sorted(labels), value, lambda v: labels.get(v, ""), help=tip, **bound(name, value)
+    )
 
 
 def _stop(value: float) -> str:
@@ -156,18 +195,15 @@ def learning_rate(lab: Lab, auto_rate: float) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         with st.container(width=520):
             tip = "How far the weights move for a given gradient. Too high explodes; too low crawls."
-            log_slider("learning_rate", "Learning rate", shown, powers, tip)
+            place = rate or math.nextafter(shown, math.inf)  # a stop of its own for auto
+            log_slider("learning_rate", "Learning rate", place, powers, tip, None if rate else "auto")
         st.toggle(
             "Auto",
+            rate is None,
             help="Give each run a good rate of its own.",
             **bound("auto", rate is None, lambda on: session().change(learning_rate=None if on else shown)),
         )
-        typed = bound(
-            "exact",
-            "" if rate is None else _stop(rate),
-            lambda text: session().change(learning_rate=text.strip() or None),
-        )
-        st.text_input("Exact rate", placeholder="auto", width=90, **typed)
+        optional("learning_rate", "Exact rate", rate, placeholder="auto", width=90)
         tip = f"Passes over all the rows, up to {limits.EPOCHS.most:,}."
         amount("epochs", "Epochs", lab.settings.epochs, tip, step=100, width=125)
 

@@ -9,8 +9,9 @@ from core.descent.diagnosis import Cure, cures
 from core.descent.landscape import slice_of, sweep, sweep_work, telling_pair
 from core.descent.run import Outcome
 from core.linear.scalers import SCALERS
+from core.parsers import to_text
 from core.result import Result
-from core.wording import count, names
+from core.wording import count, join, names
 from ui import controls, show
 from ui.charts import landscape, runs
 from ui.lab import Lab
@@ -34,6 +35,10 @@ def diagnosis(lab: Lab, results: list[Result], headline: str) -> None:
         for place, cure in enumerate(offered):
             kind = "secondary" if place else "primary"
             st.button(cure.label, type=kind, on_click=_apply, args=(lab, worst, cure))  # type: ignore[arg-type]
+        if before := lab.session.before_cure:
+            st.button(
+                "Undo", type="tertiary", icon=":material/undo:", on_click=lab.session.adopt, args=(before,)
+            )
 
 
 def _apply(lab: Lab, failed: Result, cure: Cure) -> None:
@@ -45,13 +50,21 @@ def _apply(lab: Lab, failed: Result, cure: Cure) -> None:
             *(n for n in chosen[name] if n not in (getattr(failed, name), changes[name])),
             changes[name],
         ]
+    before = lab.session.settings
     lab.session.change(**changes)
+    lab.session.before_cure = before
+    said = (f"{name.replace('_', ' ')} {to_text(value or 'auto')}" for name, value in cure.settings.items())
+    st.toast(f"Replaced that run with {join(said)}.")
+
+
+def _telling(lab: Lab) -> list[str]:
+    return [lab.study.problem.labels[j] for j in telling_pair(lab.study.view("none").scaled)]
 
 
 def weights(lab: Lab, results: list[Result]) -> None:
     problem = lab.study.problem
     labels = [*problem.names, *problem.labels[: problem.intercept]]
-    telling = [problem.labels[j] for j in telling_pair(lab.study.view("none").scaled)]
+    telling = _telling(lab)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         with st.container(width=520):
             chosen = controls.columns(
@@ -72,7 +85,7 @@ def landscapes(lab: Lab, results: list[Result], solid: bool) -> None:
     if len(problem.weights) < 2:
         show.note("A landscape needs two weights. Turn the intercept on, or add a feature.")
         return
-    telling = [problem.labels[j] for j in telling_pair(lab.study.view("none").scaled)]
+    telling = _telling(lab)
     picker = st.container()
     with picker.container(width=520) if len(problem.weights) > 2 else picker:
         chosen = controls.columns(lab, "axes", "The two weights to draw", problem.labels, telling)

@@ -8,12 +8,14 @@ import streamlit as st
 
 from core.data.design import choose_target
 from core.data.generator import MOST_FEATURES, SHAPES, Recipe
+from core.parsers import to_text
+from core.settings import FIELDS
 from core.tables.roles import Column, find
 from core.wording import names, number
-from ui import controls
+from ui import controls, markup
 from ui.lab import Lab
 
-_FEATURE_COLUMNS = {"Size": "sizes", "Offset": "offsets", "Distribution": "shapes", "True weight": "weights"}
+_FEATURE_COLUMNS = {"Size": "sizes", "Offset": "offsets", "Shape": "shapes", "Weight": "weights"}
 TARGET, FEATURE, CATEGORY, LEFT_OUT = ROLES = ("target", "feature", "feature, as labels", "left out")
 
 
@@ -36,22 +38,29 @@ def generator(lab: Lab, recipe: Recipe) -> None:
     change = lab.session.change
 
     def apply(edited: pd.DataFrame) -> None:
+        for title, name in _FEATURE_COLUMNS.items():
+            for feature, cell in zip(recipe.names, edited[title]):
+                try:
+                    FIELDS[name].metadata["parse"].item(cell)
+                except ValueError as error:
+                    st.toast(markup.markdown(f"The {title.lower()} of {feature} is unchanged: {error}."))
+                    return
         change(ratio=None, **{name: edited[title].tolist() for title, name in _FEATURE_COLUMNS.items()})
 
     def resize(width: int) -> None:
         lists = {name: getattr(recipe, name)[:width] for name in _FEATURE_COLUMNS.values()}
         change(ratio=None, features=None, **lists | {"sizes": (*recipe.sizes, *[1.0] * width)[:width]})
 
-    frame = pd.DataFrame(
-        {"Feature": recipe.names} | {t: getattr(recipe, n) for t, n in _FEATURE_COLUMNS.items()}
-    )
-    numeric = st.column_config.NumberColumn(format="%g", required=True)
-    kinds = dict.fromkeys(_FEATURE_COLUMNS, numeric) | {
-        "Distribution": st.column_config.SelectboxColumn(options=list(SHAPES), required=True)
+    # As text, because the editor's number cells drop what is typed as 1e4.
+    cells = {title: list(map(to_text, getattr(recipe, name))) for title, name in _FEATURE_COLUMNS.items()}
+    frame = pd.DataFrame({"Feature": recipe.names} | cells)
+    kinds = dict.fromkeys(frame, st.column_config.TextColumn(width=60, required=True)) | {
+        "Shape": st.column_config.SelectboxColumn(options=list(SHAPES), width=72, required=True)
     }
     _editor("features", frame, apply, disabled=["Feature"], column_config=kinds)
     with st.grid(4, min_column_width=120):
-        st.number_input("Features", 1, MOST_FEATURES, **controls.bound("width", len(recipe.sizes), resize))
+        width = len(recipe.sizes)
+        st.number_input("Features", 1, MOST_FEATURES, width, **controls.bound("width", width, resize))
         controls.amount("rows", "Rows", recipe.rows, step=100)
         controls.amount("bias", "Intercept", recipe.bias, "The true intercept.", step=1.0)
         controls.amount(
@@ -62,6 +71,8 @@ def generator(lab: Lab, recipe: Recipe) -> None:
         )
         controls.amount("spikes", "Outliers", recipe.spikes, "Planted in the first feature.")
         controls.amount("seed", "Seed", lab.settings.seed, "Another seed draws other rows.")
+    if lab.settings != lab.settings.reset("generator"):
+        st.button("Reset to the preset", on_click=lab.session.switch, args=(lab.settings.data,))
 
 
 def ratio_slider(recipe: Recipe) -> None:
@@ -87,16 +98,11 @@ def roles(lab: Lab) -> None:
     ]
 
     def role(name: str) -> str:
-        labels = name in settings.categories
-        return (
-            TARGET
-            if name == target
-            else LEFT_OUT
-            if name not in features
-            else CATEGORY
-            if labels
-            else FEATURE
-        )
+        if name == target:
+            return TARGET
+        if name not in features:
+            return LEFT_OUT
+        return CATEGORY if name in settings.categories else FEATURE
 
     def apply(edited: pd.DataFrame) -> None:
         chosen = dict(zip(columns, edited["Role"]))

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from core import limits
 from core.data.datasets import DATASETS, build
 from core.data.generator import Recipe
+from core.distributions import Advice, recommend
 from core.errors import InputError
 from core.linear.scalers import SCALERS
 from core.linear.solvers import DIRECT_SOLVERS
@@ -90,6 +91,17 @@ class Lab:
     def scalers(self) -> tuple[str, ...]:
         """As chosen. The last is the one in focus, where a page shows only one."""
         return self.settings.scaler or DEFAULT_SCALERS
+
+    @property
+    def advice(self) -> Advice:
+        return self.remember("advice", lambda: recommend(self.study))
+
+    @property
+    def advised_scalers(self) -> tuple[str, ...]:
+        """The same, but until the visitor chooses, with the recommended one in focus."""
+        if self.settings.scaler:
+            return self.settings.scaler
+        return (*(name for name in DEFAULT_SCALERS if name != self.advice.scaler), self.advice.scaler)
 
     def solvers(self, family: Collection[str], default: Sequence[str]) -> list[str]:
         return [name for name in family if name in self.settings.solver] or list(default)

@@ -9,7 +9,7 @@ from core import limits
 from core.export import sheets
 from core.result import Result
 from core.tables.reader import read_table
-from core.wording import count, number, short
+from core.wording import count, join, number, quote, short
 from ui import markup, show
 from ui.lab import Lab
 
@@ -24,6 +24,7 @@ def typed_row(lab: Lab, result: Result) -> None:
         return
     answer = st.container()
     row: dict[str, Any] = {}
+    outside = []
     with st.grid(4, min_column_width=150):
         for source in sources:
             label, first = markup.markdown(short(source.name, 40)), design.values[source][0]
@@ -36,10 +37,14 @@ def typed_row(lab: Lab, result: Result) -> None:
                 row[source.name] = pd.Timestamp(st.date_input(label, day, key=key, **anytime))
             else:
                 row[source.name] = st.number_input(label, value=float(first), format="%.12g", key=key)
+                low, high = design.values[source].min(), design.values[source].max()
+                if not low <= row[source.name] <= high:
+                    outside.append(f"{quote(source.name)} from {number(low)} to {number(high)}")
     (predicted,) = result.predict(pd.DataFrame([row]))
     figure = number(predicted, 7, noise=result.problem.rounding)
+    caution = f"This extrapolates: the table has {join(outside)}." if outside else ""
     with answer:
-        show.html(markup.cards(markup.card(f"Predicted {short(design.target.name)}", figure)))
+        show.html(markup.cards(markup.card(f"Predicted {short(design.target.name)}", figure, caution)))
 
 
 def new_file(lab: Lab, result: Result) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from core.errors import InputError
-from core.settings import UPLOAD, Settings
+from core.settings import UPLOAD, Settings, parse
 from core.tables.reader import read_table
 from core.tables.roles import Column, find, guess_target, inspect, require_numbers
 from core.tables.table import Table
@@ -29,7 +29,14 @@ class Session:
     notices: list[str]
     upload: Upload | None = None  # the last file that could be read
     attempt: Upload | None = None  # a later one that could not
+    before_cure: Settings | None = None  # until the next change
+    _parked: dict[str, Any] = field(default_factory=dict)  # the upload's settings, while it is not in use
     _slots: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    @property
+    def is_rereading(self) -> bool:
+        """Whether what failed was another way to read the file in use."""
+        return bool(self.attempt and self.upload and self.attempt.content is self.upload.content)
 
     def latest(self, slot: str, key: Hashable, make: Callable[[], Value]) -> Value:
         """Remember one value per slot, so that memory does not grow with a visitor's clicks."""
@@ -43,16 +50,22 @@ class Session:
     def change(self, **values: Any) -> None:
         """Apply a control's values. One that is not valid changes nothing, and says why."""
         try:
-            self.settings, self.notices = self.settings.change(**values), []
+            self.settings, self.notices, self.before_cure = self.settings.change(**values), [], None
         except InputError as error:
             self.notices = [str(error)]
 
+    def adopt(self, settings: Settings) -> None:
+        """Take up other settings. Those that belong to the upload are kept for its return."""
+        if self.settings.data == UPLOAD and self.upload:
+            self._parked = self.settings.values("reader", "columns", "design", "line")
+        self.settings, self.notices, self.attempt, self.before_cure = settings, [], None, None
+
+    def _fresh(self, data: str) -> Settings:
+        plain = self.settings.reset("generator", "columns", "reader")
+        return plain.change(data=data, columns=None, watch=None, axes=None)
+
     def switch(self, data: str) -> None:
-        """Choose another dataset, and forget what belonged to the last."""
-        fresh = self.settings.reset("generator", "columns", "reader")
-        reader = self.upload.options if data == UPLOAD and self.upload else {}
-        self.settings = fresh.change(data=data, columns=None, watch=None, axes=None, **reader)
-        self.notices, self.attempt = [], None
+        self.adopt(self._fresh(data).change(**self._parked if data == UPLOAD else {}))
 
     def receive(self, name: str, content: bytes, options: dict[str, Any] | None = None) -> None:
         """Read a file. If that fails, the table and the settings stay as they were."""
@@ -72,13 +85,18 @@ class Session:
         same_kind = self.settings.data == UPLOAD and (awaited or not _unknown(self.settings, columns))
         self.upload, self.attempt, self.notices = Upload(name, content, options, table), None, []
         if not same_kind:
-            self.switch(UPLOAD)
+            self.adopt(self._fresh(UPLOAD))
         self.settings = self.settings.reset("reader").change(**options)
 
     def reread(self, **overrides: Any) -> None:
         """Read the latest file again with other options."""
         if file := self.attempt or self.upload:
-            self.receive(file.name, file.content, file.options | overrides)
+            try:
+                options = {name: parse(name, value) for name, value in overrides.items()}
+            except InputError as error:
+                self.notices = [str(error)]
+                return
+            self.receive(file.name, file.content, file.options | options)
 
     def reconcile(self, columns: dict[str, Column]) -> None:
         """Let settings that name what this table lacks fall back, each with a notice."""

@@ -16,6 +16,11 @@ from ui.lab import Lab
 from ui.warmup import COMPILING, warm_up
 
 _HERE = Path(__file__).parent
+# On a phone the pages are listed in the sidebar, which would stay over the one just chosen.
+_CLOSE_MENU = (
+    "768 > innerWidth && document.querySelector("
+    "'[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button')?.click()"
+)
 
 # Starlette would pass an upload of over 1 MB through a temporary file.
 MultiPartParser.spool_max_size = 2 * limits.MEGABYTES.most << 20
@@ -48,17 +53,18 @@ def run() -> None:
     st.set_page_config(f"{page.title} · ScaleLab", str(_HERE / "icon.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large", icon_image=str(_HERE / "icon.svg"))
     st.html(f"<style>{markup.STYLE}</style>")
+    visitor, top = session(), st.container(key="top")
+    if st.session_state.get("page") != page.url_path and visitor.is_rereading:
+        visitor.attempt = None
     st.session_state["page"] = page.url_path
-    visitor, top = session(), st.container()
-    status = top.empty()
-    warm_up(lambda: status.info(COMPILING))
-    status.empty()
+    warm_up(lambda: st.toast(COMPILING, duration="long"))
     janitor.start()
     waiting = visitor.settings.data == UPLOAD and visitor.upload is None
     lab = None if waiting else Lab(visitor)
     sidebar.draw(visitor, lab, page.url_path)
     with top:
         _keep_address(link.to_query(visitor.settings))
+        show.script(_CLOSE_MENU, page.url_path)
         for notice in visitor.notices:
             show.warning(notice)
         uploads.report_failure(visitor)
@@ -81,6 +87,6 @@ def _keep_address(query: str) -> None:
 
     `st.query_params` would add an entry to the browser's history for every move of a slider.
     """
-    page = st.session_state["page"]
-    script = f"history.replaceState(history.state, '', {json.dumps('?' + query)}) // {page}"
-    st.container(key="address").html(f"<script>{script}\n</script>", unsafe_allow_javascript=True)
+    show.script(
+        f"history.replaceState(history.state, '', {json.dumps('?' + query)})", st.session_state["page"]
+    )

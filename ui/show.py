@@ -17,6 +17,11 @@ def html(part: markup.Html) -> None:
     st.html(str(part))
 
 
+def script(code: str, occasion: str) -> None:
+    """Run the product's own JavaScript, once for each occasion. Users' text never goes in here."""
+    st.html(f"<i class='sl-script'></i><script>{code} // {occasion}\n</script>", unsafe_allow_javascript=True)
+
+
 def answer(sentence: str, why: str = "") -> None:
     html(markup.answer(sentence, why))
 

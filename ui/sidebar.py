@@ -7,7 +7,7 @@ from core.data.design import choose_target, is_class
 from core.settings import UPLOAD
 from core.wording import short
 from ui import link, show, uploads
-from ui.controls import bound
+from ui.controls import menu
 from ui.lab import Lab
 from ui.session import Session
 
@@ -18,9 +18,7 @@ def draw(visitor: Session, lab: Lab | None, page: str) -> None:
         if visitor.upload or visitor.settings.data == UPLOAD:
             titles[UPLOAD] = f"Yours: {short(visitor.upload.name)}" if visitor.upload else "Your file"
         data = visitor.settings.data
-        st.selectbox(
-            "Dataset", list(titles), format_func=titles.__getitem__, **bound("data", data, visitor.switch)
-        )
+        menu("data", "Dataset", titles, data, visitor.switch)
         about = st.empty()
         if lab and data in DATASETS:
             with about:
@@ -43,21 +41,20 @@ def _target(visitor: Session, lab: Lab) -> None:
     target = choose_target(lab.columns, lab.settings)
 
     def apply(name: str) -> None:
-        features = [feature for feature in lab.settings.features if feature != name]
+        # The old target takes the new one's place among named features, as it does among the default.
+        named = [*lab.settings.features, *[target.name] * (target.usable and bool(lab.settings.features))]
         visitor.change(
-            target=name, features=features, positive=None, task=None, columns=None, watch=None, axes=None
-        )
+            target=name, features=[feature for feature in named if feature != name],
+            positive=None, task=None, columns=None, watch=None, axes=None,
+        )  # fmt: skip
 
-    st.selectbox(
-        "Target", list(lab.columns), help="The column to predict.", **bound("target", target.name, apply)
-    )
+    menu("target", "Target", {n: n for n in lab.columns}, target.name, apply, help="The column to predict.")
     if is_class(target, lab.settings):
         levels = visitor.latest("classes", (target,), lambda: target.levels()[1])
         if 0 < len(levels) <= 100:
             tip = "The target holds classes. The regression pages fit 1 for this one and 0 for the rest."
-            st.selectbox(
-                "Class to predict", levels, help=tip, **bound("positive", lab.settings.positive or levels[-1])
-            )
+            positive = lab.settings.positive if lab.settings.positive in levels else levels[-1]
+            menu("positive", "Class to predict", {n: n for n in levels}, str(positive), help=tip)
 
 
 def _share(visitor: Session, page: str) -> None:

@@ -1,5 +1,7 @@
 """Taking a visitor's file, and saying what went wrong with it."""
 
+from functools import partial
+
 import streamlit as st
 
 from core import limits
@@ -7,7 +9,7 @@ from core.errors import AmbiguityError
 from core.settings import DECIMALS, SEPARATORS
 from core.wording import quote
 from ui import markup, show
-from ui.controls import bound
+from ui.controls import menu, optional
 from ui.session import Session
 
 _ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "cp949", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030")
@@ -54,6 +56,8 @@ def report_failure(visitor: Session) -> None:
     with st.container(border=True):
         if isinstance(error, AmbiguityError):
             show.warning(f"One question about {quote(attempt.name)}. {error.question}")
+        elif visitor.is_rereading:
+            show.error(f"Could not read {quote(attempt.name)} that way. {error} The last reading stays.")
         else:
             show.error(f"Could not use {quote(attempt.name)}. {error} Nothing else has changed.")
         with st.container(horizontal=True):
@@ -66,33 +70,27 @@ def report_failure(visitor: Session) -> None:
 
 
 def reader_options(visitor: Session, place: str) -> None:
-    """Overrides for the latest file. Left empty, each shows what the reader chose."""
+    """Overrides for the latest file. Left on auto, each shows what the reader chose."""
     file = visitor.attempt or visitor.upload
     assert file is not None
-    known = (
-        file
-        if file.table
-        else visitor.upload
-        if visitor.upload and visitor.upload.content is file.content
-        else None
-    )
+    known = visitor.upload if visitor.is_rereading else file
     chosen, sheets = (known.table.choices, known.table.sheets) if known and known.table else ({}, [])
 
-    def override(name: str) -> dict[str, object]:
-        shown = {"placeholder": f"auto: {chosen[name]}" if name in chosen else "auto", "width": 170}
-        return shown | bound(
-            f"{place}_{name}", file.options.get(name), lambda value: visitor.reread(**{name: value})
-        )
+    def auto(name: str) -> str:
+        return f"auto: {chosen[name]}" if name in chosen and file.options.get(name) is None else "auto"
+
+    def override(name: str, value: str | None) -> None:
+        visitor.reread(**{name: value or None})
 
     menus = {"sheet": sheets} if sheets else {"encoding": _ENCODINGS, "separator": SEPARATORS}
     with st.container(horizontal=True):
         for name, options in (menus | {"decimal": DECIMALS}).items():
-            listed = list(dict.fromkeys([*options, *filter(None, [file.options.get(name)])]))
-            st.selectbox(
-                "Decimal mark" if name == "decimal" else name.capitalize(),
-                listed,
-                index=None,
-                **override(name),
-            )  # type: ignore[call-overload]
+            given = file.options.get(name) or ""
+            titles = {option: option or auto(name) for option in ("", *options, given)}
+            label = "Decimal mark" if name == "decimal" else name.capitalize()
+            menu(f"{place}_{name}", label, titles, given, partial(override, name), width=170)
         tip = "The row that holds the column names, counted from 1. Use 0 if there is none."
-        st.number_input("Header row", 0, 200, None, help=tip, **override("header_row"))  # type: ignore[call-overload]
+        row, apply = file.options.get("header_row"), partial(override, "header_row")
+        optional(
+            f"{place}_row", "Header row", row, apply, placeholder=auto("header_row"), help=tip, width=170
+        )

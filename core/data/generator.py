@@ -21,7 +21,6 @@ Item = TypeVar("Item")
 
 
 def _uniform(z: Array) -> Array:
-
     return np.asarray(load("scipy.special.ndtr")(z))
 
 

@@ -121,9 +121,10 @@ def describe(run: Run) -> str:
     if run.outcome == Outcome.CONVERGED:
         return f"It converges in {count(run.trace.stayed or 0, 'epoch')} at a rate of {rate}."
     if run.outcome == Outcome.DIVERGED:
+        end = f", and its loss overflows at epoch {run.trace.epochs + 1:,}" * run.trace.overflowed
         if course.limit is not None:
-            return f"It diverges at a rate of {rate}: the largest safe rate is {at_most(course.limit)}."
-        return f"It diverges at a rate of {rate}; a safe rate is {at_most(auto_rate(replace(course)))}."
+            return f"It diverges at a rate of {rate}{end}. The largest safe rate is {at_most(course.limit)}."
+        return f"It diverges at a rate of {rate}{end}. A safe rate is {at_most(auto_rate(replace(course)))}."
     if run.outcome == Outcome.HOVERING:
         floor = "its fixed step" if course.full_batch else "the noise of small batches"
         return f"It hovers around the optimum, on a floor set by {floor}. A lower rate lowers it."

@@ -46,6 +46,16 @@ def epochs_needed(course: Course, rate: float) -> float:
     return float(high)
 
 
+def out_of_reach(course: Course, rate: float, steps: float) -> bool:
+    """Whether a weight would still be far off after so many steps, with or without momentum or batches.
+
+    On average the error along an eigenvector shrinks by about rate·λ/(1 − β) in a step, and no faster.
+    """
+    curvatures, directions = _spectrum(course.scaled.a, course.scaled.problem.rows)
+    left = -course.scaled.optimum @ directions * np.exp(-rate * course.boost * curvatures * steps)
+    return bool(course.misses(left @ directions.T).max() > 1)
+
+
 def _spectrum(a: Array, rows: int) -> tuple[Array, Array]:
     """Eigenvalues and eigenvectors of H = (2/n)·AᵀA.
 

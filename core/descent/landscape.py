@@ -88,12 +88,13 @@ def slice_of(scaled: Scaled, pair: list[int]) -> Slice:
 
 
 def telling_pair(scaled: Scaled) -> list[int]:
-    """The weights of the widest and the narrowest feature; with one feature, the intercept too."""
+    """The widest feature's weight and the largest other; with one feature, the intercept too."""
     first = int(scaled.problem.intercept)
     if len(scaled.problem.names) < 2:
         return [1, 0] if first else [0]
-    order = np.argsort(scaled.problem.features.std, kind="stable")
-    return sorted([first + int(order[0]), first + int(order[-1])])
+    widest, journeys = int(scaled.problem.features.std.argmax()), np.abs(scaled.problem.slopes)
+    journeys[widest] = -1
+    return sorted([first + widest, first + int(journeys.argmax())])
 
 
 def sweep_work(course: Course) -> int:

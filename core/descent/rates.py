@@ -31,9 +31,8 @@ def _batch_rate(course: Course) -> float:
     """
     scaled, problem, x = course.scaled, course.scaled.problem, course.rows[:, :-1]
     lengths, share = np.einsum("ij,ij->i", x, x), _noise_share(course)
-    boost = 1 / (1 - course.momentum) if course.optimizer.has_momentum else 1.0
-    stable = 1 / (scaled.curvature + boost * 2 * float(lengths.max()) * share)
-    floor = boost * problem.mse * float(lengths.mean()) * share
+    stable = 1 / (scaled.curvature + course.boost * 2 * float(lengths.max()) * share)
+    floor = course.boost * problem.mse * float(lengths.mean()) * share
     return min(stable, _NOISE_ALLOWED * problem.variance / floor) if floor else stable
 
 

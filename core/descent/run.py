@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Array
-from .forecast import epochs_needed
+from .forecast import epochs_needed, out_of_reach
 from .rates import auto_rate
 from .trace import Course, Trace
 
@@ -61,7 +61,7 @@ def descend(course: Course, rate: float | None) -> Run:
         outcome = _by_time(needed, course) if rate != limit else Outcome.HOVERING
     else:
         with np.errstate(over="ignore", invalid="ignore"):
-            outcome, needed = _by_last_tenth(course, trace), None
+            outcome, needed = _by_last_tenth(course, rate, trace), None
     # A fresh copy of the course lets go of the scaled rows, which may be large.
     return Run(replace(course), rate, trace, outcome, needed)
 
@@ -75,13 +75,15 @@ def _by_time(needed: float, course: Course) -> Outcome:
     return Outcome.STALLED if needed > _PATIENCE * course.epochs else Outcome.UNFINISHED
 
 
-def _by_last_tenth(course: Course, trace: Trace) -> Outcome:
+def _by_last_tenth(course: Course, rate: float, trace: Trace) -> Outcome:
     """Judge a run that theory does not cover, by its last tenth beside the one before."""
     span = min(max(trace.epochs // 10, 4), (trace.epochs + 1) // 2)
     before, late = np.median(trace.excess[-2 * span :].reshape(2, span), axis=1)
     can_explode = not course.optimizer.adaptive and course.limit is None
     if can_explode and late > trace.excess[0] * (2 if late > before else 1000):
         return Outcome.DIVERGED
+    if not course.optimizer.adaptive and out_of_reach(course, rate, _PATIENCE * course.steps):
+        return Outcome.STALLED
     errors = trace.path - course.scaled.optimum
     last = trace.marks > trace.epochs - span
     earlier = ~last & (trace.marks > trace.epochs - 2 * span)

@@ -60,6 +60,11 @@ class Course:
         return self.epochs * math.ceil(self.scaled.problem.rows / self.batch)
 
     @property
+    def boost(self) -> float:
+        """What momentum β multiplies the rate by in the long run: 1/(1 − β)."""
+        return 1 / (1 - self.momentum) if self.optimizer.has_momentum else 1.0
+
+    @property
     def limit(self) -> float | None:
         """The rate above which this run must diverge, where theory gives one."""
         if self.optimizer.stability is None or not self.full_batch:

@@ -173,6 +173,7 @@ def _data(result: Result) -> list[str]:
     lines = [
         f"FEATURES = {_list([repr(guard(source.name)) for source in sources(result)], 0)}",
         f"TARGET = {guard(target.source.name)!r}",
+        *(f"# {s.name!r} counts days since {s.origin}." for s in sources(result) if s.origin is not None),
         "",
         'path = Path(__file__).with_name("data.csv")',
         f"data = pd.read_csv(path, keep_default_na=False{options})",

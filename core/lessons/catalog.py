@@ -65,7 +65,7 @@ LESSONS = {
         {"The gradient of the MSE": _GRADIENT,
          "The largest safe rate": r"\frac{2}{\lambda_{\max}} \text{ of } H = \frac{2}{n} X^\top X"},
         "Learning rate on raw columns", ("0.001", "1e-8", "1e-13", "auto"), fitting.descent_fails,
-        {"data": "scale_gap"}, "descent", sets="learning_rate"),
+        {"data": "scale_gap", "scaler": "none"}, "descent", sets="learning_rate"),
     "any_model": Lesson(
         "Would another loss or model escape it?",
         "Plain descent fails on unscaled columns whatever the loss or model.",
@@ -106,9 +106,9 @@ LESSONS = {
     "distances": Lesson(
         "Does every model need scaling?",
         "Neighbours, SVMs, PCA and K-means need scaling, and so do LDA and trees.",
-        "Beside an income in dollars, an age in years adds nothing to a distance. But LDA divides by "
-        "the covariance and a tree only sorts, so units cancel in both.",
-        {"A distance": r"d = \sqrt{(\Delta\,\text{age})^2 + (\Delta\,\text{income})^2}"},
+        "Beside a wine's proline, in the hundreds, a hue near 1 adds nothing to a distance. But LDA "
+        "divides by the covariance and a tree only sorts, so units cancel in both.",
+        {"A distance": r"d = \sqrt{(\Delta\,\text{hue})^2 + (\Delta\,\text{proline})^2}"},
         "Scaler", ("standard", "minmax", "robust"), fitting.distances_need_it,
         {"data": "wine"}, "models"),
 }

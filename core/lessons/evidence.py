@@ -18,7 +18,7 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    verdict: str  # "True", "False" or "Partly true", from the results alone
+    verdict: str  # such as "True", "False" or "Partly true", from the results alone
     sentence: str
     table: list[list[str]] = field(default_factory=list)  # the first row is the header
     bars: Bars | None = None

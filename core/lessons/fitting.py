@@ -46,7 +46,8 @@ def same_mse(study: Study, settings: Settings, solver: str) -> Evidence:
                if results[0].penalised else "The answer is the same, but this solver loses it to rounding.")
         )  # fmt: skip
     series = {r.scaler: [0.0 if e <= problem.rounding**2 else e] for r, e in zip(results, errors)}
-    return Evidence(verdict(same), sentence, table, Bars("MSE", [""], series))
+    found = "Not with a penalty" if results[0].penalised and not same else verdict(same)
+    return Evidence(found, sentence, table, Bars("MSE", [""], series))
 
 
 def descent_fails(study: Study, settings: Settings, rate: str) -> Evidence:

@@ -10,21 +10,18 @@ from ..lazy import load
 
 
 def power(x: Array) -> Any:
-
     # Overflow on a hard column shows in the result, which `flattened` checks.
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         return load("sklearn.preprocessing.PowerTransformer")().fit(x)
 
 
 def quantile(x: Array) -> Any:
-
     return load("sklearn.preprocessing.QuantileTransformer")(
         n_quantiles=min(1000, len(x)), random_state=0
     ).fit(x)
 
 
 def normalizer() -> Any:
-
     return load("sklearn.preprocessing.Normalizer")()
 
 
@@ -36,7 +33,6 @@ def apply(transformer: Any, x: Array) -> Array:
 
 def flattened(transformer: Any, x: Array) -> Mask:
     """The columns whose spread the power transform loses, wholly or in most of its digits."""
-
     lost = []
     with np.errstate(all="ignore"):
         for column, exponent in zip(x.T, transformer.lambdas_):

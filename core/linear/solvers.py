@@ -32,7 +32,6 @@ def _normal(scaled: Scaled, _penalty: float) -> Array:
 
 
 def _sklearn(scaled: Scaled, _penalty: float) -> Array:
-
     rows, intercept = scaled.stand_in(), scaled.problem.intercept
     model = load("sklearn.linear_model.LinearRegression")(fit_intercept=intercept).fit(
         rows[:, intercept:-1], rows[:, -1]

@@ -135,6 +135,8 @@ def _examine(name: str, sample: Sample, scaled: dict[str, list[Fold]], seed: int
         for status, trouble in _TROUBLE.items()
         if (failed := ["raw columns" if s == "none" else s for s in cells if cells[s].status == status])
     ]
+    if any(cell.is_dragged for cell in cells.values()):
+        notes.append("A few folds drag its mean far down, as when a held-out row is an outlier.")
     if alike and verdict == Verdict.NO_DIFFERENCE:
         notes.append("The columns are already alike, so any gap here is the luck of this sample.")
     if model.splits and verdict == Verdict.SCALE and (blurred := _blurred(sample)):

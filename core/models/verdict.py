@@ -52,14 +52,15 @@ class Cell:
         return float(self.bounded.std(ddof=1))
 
     @property
+    def is_dragged(self) -> bool:
+        """Whether most folds do well, and a few wreck the mean."""
+        return bool(np.median(self.folds) > max(0.0, self.score + 0.5))
+
+    @property
     def shown(self) -> str:
-        return (
-            "blew up"
-            if self.status == Status.BLEW_UP
-            else f"{self.score:.3f}"
-            if self.score > -10
-            else number(self.score, 2)
-        )
+        if self.status == Status.BLEW_UP:
+            return "blew up"
+        return f"{self.score:.3f}" if self.score > -10 else number(self.score, 2)
 
     def gain_over(self, other: "Cell") -> float:
         return float((self.bounded - other.bounded).mean())

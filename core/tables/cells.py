@@ -32,6 +32,8 @@ def convert(
             mark = found[name].proves or decimal or _agreed_mark(name, found[name], proven)
             typed[name] = pd.Series(found[name].read(mark), frame.index)
             _note_strays(name, column[found[name].filled & typed[name].isna()], "number", notes)
+            if decimal and mark != decimal:
+                notes.append(f"Read {quote(name)} with a decimal {mark}: its cells do not fit a {decimal}.")
             if found[name].unit:
                 notes.append(f"Read {quote(name)} as numbers in {quote(found[name].unit)}.")
         elif (dates := parse_dates(column)) is not None:

@@ -92,28 +92,13 @@ def scatter(points: Array, wild: Mask, columns: list[str], scaler: str) -> Figur
 
 def z_shares(shares: dict[str, Array], k: float) -> Figure:
     hover = {"hovertemplate": "±%{x}: %{y:.2%}"}
+    theory = {"Normal curve": (normal_share, "8px,4px"), "Chebyshev's bound": (chebyshev_share, "2px,3px")}
     traces = [
-        line(
-            (K_GRID, [normal_share(x) for x in K_GRID]),
-            "Normal curve",
-            GREY,
-            dash="8px,4px",
-            width=1.6,
-            **hover,
-        ),
-        line(
-            (K_GRID, [chebyshev_share(x) for x in K_GRID]),
-            "Chebyshev's bound",
-            GREY,
-            dash="2px,3px",
-            width=1.6,
-            **hover,
-        ),
-        *(
-            line((K_GRID, y), text(name, 28), colour, **hover)
-            for (name, y), colour in zip(shares.items(), CLASSES)
-        ),
+        line((K_GRID, list(map(share, K_GRID))), name, GREY, dash=dash, width=1.6, **hover)
+        for name, (share, dash) in theory.items()
     ]
+    for (name, found), colour in zip(shares.items(), CLASSES):
+        traces.append(line((K_GRID, found), text(name, 28), colour, **hover))
     y = axis("Share of rows", tickformat=".0%", range=[0, 1.04])
     return figure(
         traces, "Z-scores within ±k", axis("k, in standard deviations"), y, 360, shapes=[upright_rule(k)]

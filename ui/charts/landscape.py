@@ -4,12 +4,13 @@ import numpy as np
 
 from core.arrays import Array, Indices
 from core.descent.landscape import Slice
+from core.descent.optimizers import OPTIMIZERS
 from core.descent.run import Outcome
 from core.linear.scalers import SCALERS
 from core.result import Result
-from core.wording import number, quote
+from core.wording import join, number, quote
 from ui.charts.runs import thin, weight_title
-from ui.charts.style import FAINT, GREY, Figure, Spec, axis, dots, figure, line, run_look, tint
+from ui.charts.style import ACCENT, FAINT, GREY, Figure, Spec, axis, dots, figure, line, run_look, tint
 
 _QUIET = {"showlegend": False, "hoverinfo": "skip"}
 _RINGS = (0.08, 0.25, 0.5, 0.75, 1.0, 1.3, 1.7, 2.2, 3.0, 4.5, 7.0, 11.0, 18.0, 30.0)
@@ -43,15 +44,13 @@ def caption(results: list[Result], plane: Slice) -> str:
         factor = number(max(plane.stretch, 1 / plane.stretch))
         stretched = quote(labels[plane.stretch > 1])
         said = [f"The {stretched} axis is stretched {factor} times, so the real valley is far narrower."]
+    fates: dict[str, list[str]] = {}
     for result, (epochs, points, leaves) in zip(results, _walks(results, plane)):
-        who = "The run" if len(results) == 1 else result.solver
-        if leaves:
-            said.append(f"{who} leaves the picture at epoch {epochs[-1]:,}.")
-        elif (
-            result.outcome == Outcome.STALLED
-            and (np.abs(points[-1] - plane.centre) > 0.05 * plane.window).any()
-        ):
-            said.append(f"{who} stops short of the star, on the valley's floor.")
+        short = (np.abs(points[-1] - plane.centre) > 0.05 * plane.window).any()
+        if leaves or (result.outcome == Outcome.STALLED and short):
+            fate = f"left the picture at epoch {epochs[-1]:,}" if leaves else "stopped short of the star"
+            fates.setdefault(fate, []).append(OPTIMIZERS[result.solver].title)
+    said += [f"{'The run' if len(results) == 1 else join(who)} {fate}." for fate, who in fates.items()]
     return " ".join(said)
 
 
@@ -83,10 +82,9 @@ def path_map(results: list[Result], plane: Slice, truth: Array | None = None, an
         )
     moving = list(range(len(traces), len(traces) + 2 * len(results)))
     for result, (_, points, _) in zip(results, walks):
-        dash = run_look(result, results)[2]
-        trail = line(
-            points.T, result.solver, colour, dash=dash, width=2, mode="lines+markers", marker={"size": 4}
-        )
+        dash, alone = run_look(result, results)[2], len(results) == 1
+        look = {"width": 2, "mode": "lines+markers", "marker": {"size": 4}} if alone else {"width": 1.4}
+        trail = line(points.T, OPTIMIZERS[result.solver].title, colour, dash=dash, **look)
         traces += [trail, dots(points[-1:].T, result.solver, colour, size=9, **_QUIET)]
     (x_title, y_title), low, high = (
         _titles(results[0], plane),
@@ -96,8 +94,10 @@ def path_map(results: list[Result], plane: Slice, truth: Array | None = None, an
     x = axis(x_title, range=[low[0], high[0]], showgrid=False, nticks=5)
     y = axis(y_title, range=[low[1], high[1]], showgrid=False, scaleanchor="x", scaleratio=plane.stretch)
     layout = _player(walks, moving) if animate else {"margin": {"l": 64, "r": 14, "t": 40, "b": 8}}
-    legend = {"x": 0, "y": 1, "bgcolor": "rgba(0,0,0,0)"}
-    return figure(traces, _heading(results), x, y, 470 if animate else 360, legend=legend, **layout)
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}}
+    above = 22 * ((len(results) + 1) // 2) * (len(results) > 1)
+    layout["margin"]["t"] += above
+    return figure(traces, _heading(results), x, y, (470 if animate else 360) + above, legend=legend, **layout)
 
 
 def _player(walks: list[Walk], moving: list[int]) -> Spec:
@@ -137,7 +137,7 @@ def _player(walks: list[Walk], moving: list[int]) -> Spec:
         "margin": {"l": 64, "r": 14, "t": 40, "b": 130},
         "updatemenus": [under | {
             "type": "buttons", "direction": "left", "buttons": buttons, "showactive": False,
-            "pad": {"t": 52}, "bordercolor": FAINT, "bgcolor": "rgba(0,0,0,0)", "font": {"color": GREY},
+            "pad": {"t": 52}, "bordercolor": ACCENT, "bgcolor": "rgba(0,0,0,0)", "font": {"color": ACCENT},
         }],
         "sliders": [under | {
             "steps": steps, "active": len(steps) - 1, "pad": {"t": 62}, "ticklen": 0, "minorticklen": 0,

@@ -16,6 +16,7 @@ Spec = dict[str, Any]
 
 GREY = "#8A8F98"
 FAINT = "rgba(138,143,152,0.35)"
+ACCENT = "#2B8FD0"
 ALARM = "#E5484D"
 CLASSES = ("#8570E0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#999933", "#B0556F", GREY)
 
