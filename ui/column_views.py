@@ -25,48 +25,31 @@ def distributions(lab: Lab, j: int, scalers: list[str]) -> None:
     problem = lab.study.problem
     name = problem.names[j]
     shapes = {s: lab.remember(("histogram", j, s), partial(_distribution, lab, j, s)) for s in scalers}
-    outliers = shapes["none"].outliers
-    marked = f"{outliers:,} marked ×" if outliers else "none"
-    show.html(
-        markup.joined(
-            [
-                markup.tag("p", short(name), kind="answer"),
-                markup.tag("p", markup.term("Outliers"), f": {marked}", kind="note"),
-            ]
-        )
-    )
-    show.charts(
-        (columns.histogram(shapes[s], name, s) for s in scalers),
-        f"histogram_{j}",
-        min(4, max(2, len(scalers))),
-        230,
-    )
-    rows: list[list[str]] = [
-        [
-            "Scaler",
-            "Formula",
-            "Centre",
-            "Spread",
-            "Effect",
-            *["Other points", "Range kept", "Spread kept"] * bool(outliers),
-        ]
-    ]
-    notes = []
+    marked = f"{shapes['none'].outliers:,} marked ×" if shapes["none"].outliers else "none"
+    show.answer(short(name), markup.joined([markup.term("Outliers"), f": {marked}"]))
+    histograms = (columns.histogram(shapes[s], name, s) for s in scalers)
+    show.charts(histograms, f"histogram_{j}", min(4, max(2, len(scalers))), 230)
+    show.table(_fitted(lab, j, shapes))
     for scaler in scalers:
-        spec, scaling, shape = SCALERS[scaler], lab.study.view(scaler).scaling, shapes[scaler]
-        noise = 1e-15 * problem.features.magnitude[j]
-        fitted = (
-            [number(scaling.centre[j], 6, noise), number(scaling.spread[j], 6)] if spec.affine else ["–", "–"]
-        )
-        others = " to ".join(number(end, 3) for end in shape.others)
-        kept = [others, percent(shape.range_kept), percent(shape.spread_kept)] * bool(outliers)
-        rows.append([markup.scaler(scaler), spec.formula, *fitted, panels.shape_sentence(scaler), *kept])
-        notes += scaling.notes(problem.names, only=j)
-    show.table(rows)
+        for note in lab.study.view(scaler).scaling.notes(problem.names, only=j):
+            show.note(note)
     if not problem.intercept:
-        notes.append("With the intercept off, affine scalers divide but do not shift.")
-    for note in notes:
-        show.note(note)
+        show.note("With the intercept off, affine scalers divide but do not shift.")
+
+
+def _fitted(lab: Lab, j: int, shapes: dict[str, found.Distribution]) -> list[list[str]]:
+    """What each scaler learnt from a column and, if it has outliers, what the other points keep."""
+    wild, noise = bool(shapes["none"].outliers), 1e-15 * lab.study.problem.features.magnitude[j]
+    rows = [["Scaler", "Formula", "Centre", "Spread", "Effect"]]
+    rows[0] += ["Other points", "Range kept", "Spread kept"] * wild
+    for scaler, shape in shapes.items():
+        spec, scaling = SCALERS[scaler], lab.study.view(scaler).scaling
+        learnt = [number(scaling.centre[j], 6, noise), number(scaling.spread[j], 6)]
+        others = " to ".join(number(end, 3) for end in shape.others)
+        rows.append([markup.scaler(scaler), spec.formula, *(learnt if spec.affine else "––")])
+        rows[-1] += [panels.shape_sentence(scaler)]
+        rows[-1] += [others, percent(shape.range_kept), percent(shape.spread_kept)] * wild
+    return rows
 
 
 def _scatter(lab: Lab, pair: list[int], scaler: str) -> tuple[Array, Mask]:

@@ -49,18 +49,8 @@ def _chart(figure: Figure, name: str) -> Html:
     return Html(to_html(figure, config={"displayModeBar": False}, **options))
 
 
-def _report(study: Study, result: Result, settings: Settings, source: str, notes: list[str]) -> str:
-    plain = settings.reset("solver")
-    raw, standard = (study.fit(scaler, "gd", plain) for scaler in ("none", "standard"))
-    target = study.design.target.name
-    title = f"ScaleLab: {short(target)} in {short(source.replace(chr(92), '/').rpartition('/')[2])}"
+def _fit(result: Result) -> list[Html]:
     parts = [
-        tag("h1", title),
-        tag("h2", "Does scaling matter here?"),
-        markup.answer(*headlines.overview(raw, standard)),
-        panels.verdict_cards(study.fit("none", "qr", plain), raw, standard),
-        _chart(runs.losses([raw, standard]), "losses"),
-        _chart(columns.ranges(study), "ranges"),
         tag("h2", f"The fit: {result.title}"),
         markup.answer(markup.outcome(result.outcome), " ".join(result.explanation)),
     ]
@@ -75,6 +65,23 @@ def _report(study: Study, result: Result, settings: Settings, source: str, notes
             _chart(fits.predicted(result, actual, fitted), "predicted"),
             _chart(fits.residuals(result, actual, fitted), "residuals"),
         ]
+    return parts
+
+
+def _report(study: Study, result: Result, settings: Settings, source: str, notes: list[str]) -> str:
+    plain = settings.reset("solver")
+    raw, standard = (study.fit(scaler, "gd", plain) for scaler in ("none", "standard"))
+    target = study.design.target.name
+    title = f"ScaleLab: {short(target)} in {short(source.replace(chr(92), '/').rpartition('/')[2])}"
+    parts = [
+        tag("h1", title),
+        tag("h2", "Does scaling matter here?"),
+        markup.answer(*headlines.overview(raw, standard)),
+        panels.verdict_cards(study.fit("none", "qr", plain), raw, standard),
+        _chart(runs.losses([raw, standard]), "losses"),
+        _chart(columns.ranges(study), "ranges"),
+        *_fit(result),
+    ]
     chosen = {name: "auto" if v in (None, ()) else to_text(v) for name, v in settings.values(*FIT).items()}
     parts += [
         tag("h2", "Settings"),

@@ -11,7 +11,7 @@ import pyarrow.csv
 from ..arrays import stack
 from ..data.terms import Source
 from ..result import Result
-from ..tables.layout import tidy_names
+from ..tables.naming import tidy_names
 
 _STARTS_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 

@@ -12,7 +12,8 @@ from ..errors import InputError
 from ..settings import DECIMALS, Settings, from_options
 from ..wording import count, names, quote
 from .cells import convert
-from .layout import Layout, find_layout, tidy_names
+from .layout import Layout, find_layout
+from .naming import tidy_names
 from .numbers import is_number, proven_mark
 from .rows import drop_furniture, drop_subtotals
 from .source import Bytes, Text, detect, open_text, to_utf8
