@@ -18,6 +18,8 @@ _PAUSE = 5  # seconds
 
 @cache
 def start() -> None:
+    if not runtime.exists():
+        return
     server: Any = runtime.get_instance()
     loop = server._get_async_objs().eventloop
 

@@ -16,7 +16,6 @@ from ..wording import names, quote
 from .dates import looks_like_dates, to_dates
 
 _MOST_LEVELS = 30
-_FEW_CELLS = 200_000
 _NUMBERS_AS_OBJECTS = ("decimal", "integer", "floating", "mixed-integer-float")
 _COUNTER = re.compile(
     r"|unnamed.*|#|№|no\.?|nr\.?|num|number|index|idx|obs|s\.? ?no\.?|번호|순번|연번"
@@ -96,34 +95,33 @@ def inspect(frame: pd.DataFrame) -> dict[str, Column]:
     if len(set(labels)) < len(labels):
         twice = dict.fromkeys(name for name in labels if labels.count(name) > 1)
         raise InputError(f"{names(twice)} names two columns. Rename one.")
-    if frame.size > _FEW_CELLS or any(kind.kind not in "fiu" for kind in frame.dtypes.tolist()):
-        return {name: _from_series(name, series) for name, (_, series) in zip(labels, frame.items())}
-    # Making a Series of each column would take longer than the fit.
-    values = np.ascontiguousarray(frame.to_numpy(np.float64).T)
+    # The public ways make a Series of each column, or a copy of all, and take longer than a fit.
+    arrays = frame._iter_column_arrays()
     return {
-        name: _inspect(name, numbers, np.isfinite(numbers), partial(frame.iloc.__getitem__, np.s_[:, j]))
-        for j, (name, numbers) in enumerate(zip(labels, values))
+        name: _inspect(name, values, partial(_series, frame, j))
+        for j, (name, values) in enumerate(zip(labels, arrays))
     }
 
 
-def _from_series(name: str, given: pd.Series) -> Column:
-    series = given.infer_objects() if given.dtype.kind == "O" else given
+def _series(frame: pd.DataFrame, place: int) -> pd.Series:
+    series = frame.iloc[:, place]
     if series.dtype.kind == "O" and pd.api.types.infer_dtype(series) in _NUMBERS_AS_OBJECTS:
-        series = series.astype("Float64").astype(np.float64)
-    if series.dtype.kind not in "fiu":
-        return _inspect(name, None, series.notna().to_numpy(), lambda: series)
-    numbers = np.asarray(series.values, dtype=np.float64)
-    return _inspect(name, numbers, np.isfinite(numbers), lambda: series)
+        return series.astype("Float64").astype(np.float64)
+    return series.infer_objects()
 
 
-def _inspect(name: str, numbers: Array | None, present: Mask, series: Callable[[], pd.Series]) -> Column:
+def _inspect(name: str, values: Any, series: Callable[[], pd.Series]) -> Column:
+    if values.dtype.kind not in "fiu":
+        values = series()
+    numbers = np.asarray(values, dtype=np.float64) if values.dtype.kind in "fiu" else None
+    present = values.notna().to_numpy() if numbers is None else np.isfinite(numbers)
     filled = int(np.count_nonzero(present))
     if 2 * filled < len(present) or not filled:
         kind = Kind.SPARSE
     elif numbers is not None:
         kind = _numeric_kind(name, numbers)
     else:
-        kind = _text_kind(series()[present])
+        kind = _text_kind(values[present])
     return Column(name, len(present), kind, numbers, None if filled == len(present) else ~present, series)
 
 
