@@ -196,3 +196,19 @@ def test_interpreted_loops_give_the_same_digits_as_compiled_ones(size):
     with interpreting(10**6):
         interpreted = fit(frame).to_dict()
     assert interpreted == fit(frame).to_dict()
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_long_table_gives_the_fit_of_the_short_one_that_it_repeats(seed, intercept):
+    """The short one is factored by LAPACK, and the long one by the compiled loop."""
+    random = np.random.default_rng(seed)
+    short = noisy(seed, 30, 5).add([0, 1e6, 0, 0, 0, 0]) * 10.0 ** random.integers(-60, 60, 6)
+    short.insert(2, "twice", 2 * short.x1)
+    short.insert(3, "constant", 7.0)
+    short.insert(4, "once", np.arange(30) == 29)
+    expected = fit(short, intercept=intercept)
+    found = fit(short.iloc[np.repeat(range(30), 500)], intercept=intercept)
+    assert found.coefficients == pytest.approx(expected.coefficients, rel=1e-11, abs=0)
+    assert (found.mse, found.notes) == (pytest.approx(expected.mse, rel=1e-11, abs=0), expected.notes)
+    np.testing.assert_allclose(found.problem.leverage * 500**0.5, expected.problem.leverage, rtol=1e-8)

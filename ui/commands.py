@@ -19,7 +19,7 @@ from ui import summaries
 from ui.warmup import announce_on_terminal
 
 Options = dict[str, Any]
-_FEW_CELLS = 30_000
+_FEW_CELLS = 24_000
 
 
 def _open(options: Options) -> tuple[Table, Settings]:

@@ -18,5 +18,7 @@ def warm_up(announce: Callable[[], object]) -> None:
 
     if not _done:
         with on_compile(announce):
-            fit(load_dataset("five_rows").frame, solver="gd")
+            fit(
+                load_dataset("five_rows").frame.iloc[[*range(5)] * 4000], solver="gd"
+            )  # long, to use every loop
         _done.append(True)

@@ -8,10 +8,12 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import EPS, Array, Columns, Mask, is_constant
+from . import householder
 
 # Blocks and panels are small enough to stay in the processor's cache and on one BLAS thread: waking
 # more costs far more than it saves. A power of two would make a block's columns collide in the cache.
 _BLOCK_ROWS, _BLOCK_CELLS = 2040, 62_000
+_FEW_CELLS = 50_000  # not worth loading compiled code for
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +149,12 @@ def factorize(columns: Columns) -> Factor:
     far_from_zero = high - low <= np.minimum(abs(low), abs(high))
     anchor = np.where(far_from_zero, low / 2 + high / 2, 0.0)
     r = np.zeros((len(columns) + 1,) * 2, order="F")
+    long = len(columns[0]) * len(r) > _FEW_CELLS and len(r) <= householder.MOST_COLUMNS
+    sizes = np.maximum(-low, high)
+    own = long and householder.SIZES[0] < sizes.min() and sizes.max() < householder.SIZES[1]
     for block in blocks(columns, anchor):
-        r = _absorb(r, block.T)
+        if own:
+            householder.absorb(r, block)
+        else:
+            r = _absorb(r, block.T)
     return Factor(columns, low, high, anchor, r)
