@@ -146,6 +146,9 @@ def test_headers_and_totals(text, names, rows):
         (["(300)", "−5", "-$1,200.50", "$-3"], [-300, -5, -1200.5, -3]),
         (["83.2-", "$-", "$ 5.50"], [-83.2, 0, 5.5]),
         (["1.5K", "2K", "3K", "300"], [1.5, 2, 3, np.nan]),
+        (["5", "10²", "6"], [5, np.nan, 6]),
+        (["5", "٣", "6"], [5, np.nan, 6]),
+        (["5 m²", "6 m²"], [5, 6]),
         (["12,- €", "3,50 €"], [12, 3.5]),
         (["12,000원", "8,000원", "500"], [12000, 8000, 500]),
         (["12%", "0.7%", "1e1%"], [0.12, 0.007, 0.1]),
@@ -308,6 +311,7 @@ REPEATED = (
         (lambda: b"", "empty"),
         (lambda: b"\xef\xbb\xbf \n,,\n", "empty"),
         (lambda: b"x,y\n", "no rows"),
+        (lambda: b"#", "no rows"),
         (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "image"),
         (lambda: b"%PDF-1.4\n" + bytes(range(256)), "pdf"),
         (lambda: _zipped("a.txt", "hello"), "cannot be opened as a workbook"),
@@ -316,6 +320,7 @@ REPEATED = (
         (lambda: b"x,y\n" + b"1,2\n" * 300 + b"1,2,3,4,5\n", "Row 302 has 5 cells"),
         (lambda: b"x,y\n1,2\n2,3\ny,x\n5,4\n", "Row 4 repeats the header"),
         (lambda: b"x,y\n" + b"1,2\n" * 5_000_001, "limit of 5,000,000 rows"),
+        (lambda: b"x  y\n" + b"1  2\n" * 6_000_000, "limit of 5,000,000 rows"),
         (lambda: b"1," * 2000 + b"1\n", "limit of 2,000 columns"),
         (lambda: (b"1," * 1500 + b"1\n") * 300 + b"1\n" * 100_000, "limit of 100,000,000 cells"),
         (lambda: bytes(201 << 20), "limit of 200 MB"),
@@ -335,8 +340,9 @@ def test_refusals_name_their_cause(make, cause):
 def test_any_text_gives_a_fit_or_a_message(seed):
     random = np.random.default_rng(seed)
     cells = ["1", "2.5", "3,5", "", " ", "x", '"', "NA", "2024", "Total", "5%", "True", "1e400", "2024-01-02"]
+    cells += ["#", "²", "$-", "3-", "4 kg", "Mean", "SD", "a  b"]
     lines = (random.choice(cells, random.integers(0, 5)) for _ in range(random.integers(1, 8)))
-    text = "\n".join(map(random.choice([",", ";", "\t", " "]).join, lines))
+    text = "\n".join(map(random.choice([",", ";", "\t", " ", "  "]).join, lines))
     try:
         assert np.isfinite(fit(read(text).frame).mse)
     except InputError as error:

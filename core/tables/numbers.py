@@ -25,7 +25,8 @@ _MINUS = "[-−–]"
 def _body(mark: str, group: str) -> str:
     """Digits with this decimal mark, and with thousands grouped as in the West or in India."""
     grouped = rf"[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
-    return rf"(?:(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
+    body = rf"(?:(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
+    return body.replace(r"\d", "[0-9]")
 
 
 def _dressed(body: str) -> str:
@@ -39,6 +40,7 @@ _PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile("|".join((_PLAIN, *_WITH.values())), re.ASCII)
 _GAP = re.compile(_MISSING + r"|(?i:[-+]?inf(?:inity)?)")
 _UNIT = re.compile(r"[-−(]?[\d., ]*\d ?((?:[^\W\d]|°)[\w°/]{0,9})")
+_RAISED = re.compile(r"(?<![a-z])(?=[¹²³⁰-₉①-⓿])")
 # Rarer spellings, and the usual ones that they stand for.
 _RESPELT = {
     r'^="(.*)"$': r"\1",  # a formula that keeps a spreadsheet from reformatting it
@@ -50,8 +52,13 @@ _RESPELT = {
 _RARE = "|".join(_RESPELT)
 
 
+def _plainly(cell: str) -> str:
+    """With plain digits and spaces for full-width and no-break ones. 10² must not become 102."""
+    return cell if cell.isascii() else unicodedata.normalize("NFKC", _RAISED.sub("^", cell))
+
+
 def is_number(cell: str) -> bool:
-    cell = unicodedata.normalize("NFKC", cell)
+    cell = _plainly(cell)
     return bool(_NUMBER.fullmatch(cell) or (re.match(_RARE, cell) and _NUMBER.fullmatch(_respell(cell))))
 
 
@@ -118,8 +125,8 @@ def _undress(cells: pd.Series) -> pd.Series:
 def numerals(cells: pd.Series) -> Numerals | None:
     """The column as numbers, or None if it is text."""
     unusual = cells.str.contains(r"[^\x00-\x7f]")
-    if unusual.any():  # full-width digits, no-break spaces
-        cells = cells.mask(unusual, cells[unusual].str.normalize("NFKC"))
+    if unusual.any():
+        cells = cells.mask(unusual, cells[unusual].map(_plainly))
     if (rare := cells.str.match(_RARE)).any():
         cells = cells.mask(rare, cells[rare].map(_respell))
     gaps = cells.isna() | cells.str.fullmatch(_MISSING)
@@ -148,7 +155,7 @@ def _same_currency(cells: pd.Series) -> pd.Series:
 def proven_mark(cells: Iterable[str]) -> str | None:
     """`Numerals.proves` for a few cells, which is quicker than making a column of them."""
     some = islice((cell for cell in cells if "," in cell or "." in cell), 20)
-    marked = [unicodedata.normalize("NFKC", cell) for cell in some]
+    marked = list(map(_plainly, some))
     return _better(*(sum(bool(re.fullmatch(p, c)) for c in marked) for p in _WITH.values()))
 
 

@@ -93,7 +93,7 @@ def _footer(frame: pd.DataFrame, layout: Layout, blank: Mask) -> Mask:
     """The rows at the end that are labelled as totals, or are short remarks."""
     footer = np.zeros(len(frame), bool)
     first = max(len(frame) - _TAIL, 0)
-    endings = frame.iloc[-8:, 0].dropna().astype(str)
+    endings = frame.iloc[-8:, :1].stack().dropna().astype(str)
     statistics = len({label.lower() for label in endings if _STATISTIC.fullmatch(label)}) > 1
     for i, row in reversed(list(enumerate(frame.iloc[first:].to_numpy(object), first))):
         cells = {j: cell for j, cell in enumerate(row) if not pd.isna(cell)}

@@ -99,6 +99,7 @@ def open_text(data: Bytes, path: Path | None, separator: str | None) -> Text:
         lines.pop()  # it may be cut short
     mark = SEPARATORS[separator] if separator else _separator(lines[:100])
     if mark == " " and (columns := find_columns(lines[:100])):
+        limits.check_shape(_count_lines(data) - HEAD_ROWS, len(columns))
         rows = (cells_of(line, columns) for line in str(data, "utf-8", "replace").split("\n"))
         return replace(open_text("\n".join(map("\t".join, rows)).encode(), None, "tab"), name="space")
     if mark == " ":
