@@ -88,5 +88,11 @@ def test_work_past_the_budget_is_refused():
     assert "limit of work" in visit(Session(heavy, []), "descent").error[0].value
 
 
+def test_an_exact_fit_beside_an_inexact_one_can_be_drawn():
+    options = {"rows": 5, "sizes": [1], "noise": 1, "degree": 4, "intercept": False, "holdout": 0.3}
+    settings = Settings().change(scaler="normalizer,quantile", **options)
+    assert visit(Session(settings, []), "descent").get("plotly_chart")
+
+
 def test_export_follows_the_recommendation():
     assert "RobustScaler()" in visit(Session(Settings(data="outlier"), []), "export").code[1].value

@@ -60,9 +60,9 @@ def _loss_scale(results: list[Result], curves: list[Array]) -> tuple[float, floa
     """The floor and the ceiling for these losses, their axis, and the mark of the best possible."""
     problem = next((r for r in results if SCALERS[r.scaler].affine), results[0]).problem
     start = max(float(_run(result).losses[0]) for result in results)
-    floor = problem.variance * 1e-12 if problem.is_exact else min(r.problem.mse for r in results)
+    floor = min(problem.variance * 1e-12 if r.problem.is_exact else r.problem.mse for r in results)
     lowest = max(min(floor, *(float(curve.min()) for curve in curves)), floor / 100, 1e-305)
-    lowest = floor if problem.is_exact else lowest
+    lowest = max(floor, 1e-305) if problem.is_exact else lowest
     # An explosion gets a fifth of the height, and then leaves the chart.
     room = max(10.0, (start / lowest) ** 0.25)
     top = min(max(float(curve.max()) for curve in curves), start * room, 1e305)
