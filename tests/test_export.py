@@ -99,3 +99,8 @@ def test_scaled_csv_holds_the_scaled_columns():
 def test_hard_cases_for_scikit_learn(reproduces):
     reproduces(noisy().assign(x2=lambda f: 1.7e9 + f.x2), scaler="normalizer")
     reproduces(load_dataset("diabetes").frame, solver="lasso", penalty=0.001, degree=3)
+
+
+def test_a_column_of_bytes_is_written_as_text():
+    content = sheets.to_csv(pd.DataFrame({"x": [1, 2], "blob": [b"\xff", None]})).decode("utf-8-sig")
+    assert list(csv.reader(io.StringIO(content)))[1:] == [["1", r"b'\xff'"], ["2", ""]]

@@ -46,3 +46,8 @@ def test_columns_that_cannot_be_features_are_left_out_or_refused():
 def test_new_rows_may_spell_a_label_another_way(old, new):
     result = fit(pd.DataFrame({"kind": np.repeat(old, 2), "y": Y}), "y")
     assert result.predict(pd.DataFrame({"kind": new})) == pytest.approx([4, 10])
+
+
+def test_a_named_date_counts_days_even_if_it_is_mostly_empty():
+    frame = pd.DataFrame({"day": DAYS, "y": Y}).reindex(range(10)).fillna({"y": 0})
+    assert fit(frame, "y", features=["day"]).coefficients == pytest.approx({"day": 2})

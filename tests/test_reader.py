@@ -358,3 +358,8 @@ def test_refusals_stay_under_a_cap_of_4_gb(tmp_path):
         env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves address space
         ran = subprocess.run(capped, cwd=ROOT, env=env, capture_output=True, text=True)
         assert (ran.returncode, "over the limit" in ran.stderr) == (2, True), ran.stderr
+
+
+@pytest.mark.parametrize("last", ['c, "4",5', ' "c",4,5'])
+def test_spaces_before_a_quote_are_skipped_however_late(last):
+    assert read("k,x,y\n" + "a,1,2\n" * 200_000 + last).frame.iloc[-1].tolist() == ["c", 4, 5]

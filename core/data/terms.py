@@ -75,7 +75,8 @@ class Term:
 
 
 def source_of(column: Column, rows: Rows, as_category: bool) -> Source:
-    if column.kind == Kind.DATE and not as_category:
+    timed = column.numbers is None and column.series.dtype.kind == "M"  # even if mostly empty
+    if timed or (column.kind == Kind.DATE and not as_category):
         if column.series.dtype.kind == "m":
             raise InputError(
                 f"{quote(column.name)} holds durations. Give them as a number of seconds or days."

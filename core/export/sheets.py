@@ -12,6 +12,7 @@ from ..arrays import stack
 from ..data.terms import Source
 from ..result import Result
 from ..tables.naming import tidy_names
+from ..tables.roles import as_text
 
 _STARTS_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 
@@ -34,7 +35,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 def _cells(column: pd.Series) -> pa.Array:
     if column.dtype.kind in "fiu":
         return pa.array(column, from_pandas=True)
-    codes, found = pd.factorize(column.astype("str"))
+    codes, found = pd.factorize(as_text(column))
     return pa.array([guard(text) for text in found], pa.string()).take(pa.array(codes, mask=codes < 0))
 
 

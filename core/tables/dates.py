@@ -39,13 +39,6 @@ def parse_dates(cells: pd.Series) -> pd.Series | None:
     return tied[0] if tied and all(dates.equals(tied[0]) for dates in tied) else None
 
 
-def to_dates(column: pd.Series) -> pd.Series | None:
-    """A frame's column of any type as times in UTC, or None."""
-    if column.dtype.kind == "M":
-        return pd.to_datetime(column, utc=True).dt.tz_localize(None)
-    return parse_dates(column.map(str, na_action="ignore").astype("str"))
-
-
 def from_serial(name: str, column: pd.Series) -> pd.Series | None:
     """A column called a date, whose whole numbers are a spreadsheet's days from 1954 to 2064."""
     if not _NAMED_DATE.search(name) or column.dtype.kind not in "fi":

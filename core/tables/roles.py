@@ -13,7 +13,7 @@ import pandas as pd
 from ..arrays import Array, Indices, Mask, is_constant
 from ..errors import InputError
 from ..wording import names, quote
-from .dates import looks_like_dates, to_dates
+from .dates import looks_like_dates, parse_dates
 
 _MOST_LEVELS = 30
 _NUMBERS_AS_OBJECTS = ("decimal", "integer", "floating", "mixed-integer-float")
@@ -58,7 +58,11 @@ class Column:
     @cached_property
     def dates(self) -> pd.Series | None:
         """The column as times in UTC, if it holds dates with a single reading."""
-        return to_dates(self.series) if self.numbers is None else None
+        if self.numbers is not None:
+            return None
+        if self.series.dtype.kind == "M":
+            return pd.to_datetime(self.series, utc=True).dt.tz_localize(None)
+        return parse_dates(as_text(self.series))
 
     @property
     def usable(self) -> bool:
@@ -73,12 +77,13 @@ class Column:
         """The column as codes into its sorted labels. A gap has the code −1."""
         values = self.series.iloc[rows]
         if values.dtype == object:
-            values = _as_text(values)
+            values = as_text(values)
         codes, found = pd.factorize(values, sort=True)
         return codes, [label(value) for value in found]
 
 
-def _as_text(values: pd.Series) -> pd.Series:
+def as_text(values: pd.Series) -> pd.Series:
+    """Any column as text, with its gaps kept. pandas alone fails on bytes that are not UTF-8."""
     plain = values.map(str, na_action="ignore") if values.dtype == object else values
     return plain.astype("str")
 
@@ -138,9 +143,9 @@ def _numeric_kind(name: str, values: Array) -> Kind:
 
 
 def _text_kind(values: pd.Series) -> Kind:
-    if values.dtype.kind in "mM" or looks_like_dates(_as_text(values.iloc[:200])):
+    if values.dtype.kind in "mM" or looks_like_dates(as_text(values.iloc[:200])):
         return Kind.DATE
-    distinct, rows = _as_text(values).nunique(), len(values)
+    distinct, rows = as_text(values).nunique(), len(values)
     if distinct <= max(2, min(_MOST_LEVELS, rows // 2), min(5, rows - 1)):
         return Kind.CATEGORY
     return Kind.IDENTIFIER if distinct == rows else Kind.TEXT

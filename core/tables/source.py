@@ -58,7 +58,7 @@ class Text:
     lines: int
     head: list[list[str]]
     starts: list[int]  # the lines before each row of the head, and after its last
-    padded: bool  # with spaces after the separator, which slow pandas down
+    padded: bool  # a cell may start with spaces; skipping them slows pandas down
     like_r: bool  # spaced, or with its first cells quoted
 
     def body(self, skip: int, width: int, **options: Any) -> pd.DataFrame:
@@ -113,7 +113,7 @@ def open_text(data: Bytes, path: Path | None, separator: str | None) -> Text:
     except csv.Error:
         raise InputError("A cell is over the limit of 131,072 characters. Is a quote left open?") from None
     limits.check_shape(0, max(map(len, head), default=0) - 1)
-    padded = f"{mark} " in sample or mark == " "
+    padded = f"{mark} " in sample or mark == " " or data.find(b" ", data.find(b"\n")) >= 0
     like_r = mark in " \t" or any(line.startswith('"') for line in lines[1:])
     name = next(name for name, known in SEPARATORS.items() if known == mark)
     return Text(path or data[:], mark, name, _count_lines(data), head, starts, padded, like_r)
