@@ -1,6 +1,5 @@
 """The dashboard in Chromium, beside the same job as it is usually written (plain/app.py)."""
 
-import itertools
 import statistics
 import tempfile
 import time
@@ -41,10 +40,8 @@ def slider(visitor: Visitor, charts: int) -> Callable[[], None]:
 
 
 def tabs(visitor: Visitor, *titles: str) -> Callable[[], None]:
-    turns = itertools.cycle(titles)
-
     def switch() -> None:
-        for title in itertools.islice(turns, len(titles)):
+        for title in titles:
             with visitor.rerun(settle=False):
                 visitor.page.get_by_role("tab", name=title).click()
 

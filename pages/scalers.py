@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.descent.landscape import telling_pair
 from core.linear.scalers import SCALERS
 from ui import column_views, controls, markup, show
+from ui.lab import in_focus
 from ui.shell import open_lab
 
 lab = open_lab()
@@ -19,8 +19,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
 
 problem, advice, wanted = lab.study.problem, lab.advice, lab.advised_scalers
 with picker:
-    pair = [j for j in telling_pair(lab.study.view("none").scaled) if j >= problem.intercept]
-    telling = dict.fromkeys(filter(None, [advice.culprit, *(problem.labels[j] for j in pair)]))
+    telling = dict.fromkeys(n for n in (advice.culprit, *lab.telling_weights) if n in problem.names)
     chosen = controls.columns(lab, "columns", "Columns", problem.names, list(telling)[:2])
 with verdict:
     best = advice.scaler
@@ -29,8 +28,9 @@ with verdict:
     )
     show.answer(headline, advice.reason)
     if best != wanted[-1]:
-        order = [*(name for name in wanted if name != best), best]
-        st.button("Use it on every page", on_click=lab.session.change, kwargs={"scaler": order})
+        st.button(
+            "Use it on every page", on_click=lab.session.change, kwargs={"scaler": in_focus(wanted, best)}
+        )
     show.preparation(lab)
 
 with pills:

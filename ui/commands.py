@@ -49,7 +49,7 @@ def _open(options: Options) -> tuple[Table, Settings]:
 
 def _idle(settings: Settings, table: Table) -> list[str]:
     """A note for each option that was given and has no effect."""
-    dataset = DATASETS.get(settings.data)
+    dataset, given = DATASETS.get(settings.data), settings.changed()
     descent = ["learning_rate", "epochs", "batch_size", "momentum", "scale_target"]
     needs = {
         "generated data": [] if dataset and dataset.recipe(settings) else names_in("generator"),
@@ -60,14 +60,14 @@ def _idle(settings: Settings, table: Table) -> list[str]:
         f"Ignored --{name.replace('_', '-')}, which is for {use}."
         for use, options in needs.items()
         for name in options
-        if name in settings.changed()
+        if name in given
     ]
 
 
 def _fit(options: Options) -> tuple[Table, Settings, Study, Result]:
     table, settings = _open(options)
     small = table.frame.size * settings.degree <= _FEW_CELLS
-    with on_compile(announce_on_terminal), interpreting(2 * _FEW_CELLS * small):
+    with on_compile(announce_on_terminal), interpreting(2 * _FEW_CELLS if small else 0):
         study = Study(inspect(table.frame), settings)
         return table, settings, study, study.fit(*single(settings), settings)
 

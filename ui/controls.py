@@ -12,7 +12,7 @@ from core.parsers import to_text
 from core.settings import FIELDS
 from core.wording import names
 from ui import link
-from ui.lab import Lab
+from ui.lab import Lab, in_focus
 from ui.session import Session
 
 Apply = Callable[[Any], object]
@@ -24,6 +24,10 @@ def session() -> Session:
         st.session_state["session"] = Session(*link.from_query(st.query_params.to_dict()))
     found: Session = st.session_state["session"]
     return found
+
+
+def _setter(name: str, apply: Apply | None) -> Apply:
+    return apply or (lambda value: session().change(**{name: value}))
 
 
 def bound(name: str, value: Any, apply: Apply | None = None, among: object = None) -> dict[str, Any]:
@@ -39,12 +43,8 @@ def bound(name: str, value: Any, apply: Apply | None = None, among: object = Non
     state[stem], key = (turn, among), f"{stem}.{turn}"
 
     def changed() -> None:
-        if key not in state:
-            return
-        if apply:
-            apply(state[key])
-        else:
-            session().change(**{name: state[key]})
+        if key in state:
+            _setter(name, apply)(state[key])
 
     return {"key": key, "on_change": changed}
 
@@ -54,7 +54,7 @@ def menu(
 ) -> None:
     def picked(option: str) -> None:
         if option in titles:  # and not a label left over from an earlier list
-            apply(option) if apply else session().change(**{name: option})
+            _setter(name, apply)(option)
 
     keywords = bound(name, value, picked, dict(titles))
     st.selectbox(label, list(titles), list(titles).index(value), titles.__getitem__, **keywords, **options)
@@ -78,7 +78,7 @@ def optional(name: str, label: str, value: float | None, apply: Apply | None = N
     """A number that may be left open, in a box that can be emptied."""
 
     def typed(text: str) -> None:
-        apply(text.strip() or None) if apply else session().change(**{name: text.strip() or None})
+        _setter(name, apply)(text.strip() or None)
 
     shown = "" if value is None else _stop(value)
     st.text_input(label, shown, **options, **bound(f"typed_{name}", shown, typed))
@@ -138,7 +138,7 @@ def focus(name: str, label: str, titles: Mapping[str, str], chosen: Sequence[str
     """Pick the one item of a list that a page shows alone. It moves to the list's end."""
 
     def apply(picked: str) -> None:
-        session().change(**{name: [*(item for item in chosen if item != picked), picked]})
+        session().change(**{name: in_focus(chosen, picked)})
 
     menu(f"one_{name}", label, titles, chosen[-1], apply, width=210)
     return chosen[-1]

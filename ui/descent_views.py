@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import limits
 from core.descent.diagnosis import Cure, cures
-from core.descent.landscape import slice_of, sweep, sweep_work, telling_pair
+from core.descent.landscape import slice_of, sweep, sweep_work
 from core.descent.run import Outcome
 from core.linear.scalers import SCALERS
 from core.parsers import to_text
@@ -14,7 +14,7 @@ from core.result import Result
 from core.wording import count, join, names
 from ui import controls, show
 from ui.charts import landscape, runs
-from ui.lab import Lab
+from ui.lab import Lab, in_focus
 
 _WORST_FIRST = (Outcome.DIVERGED, Outcome.STALLED, Outcome.UNFINISHED, Outcome.HOVERING, Outcome.CONVERGED)
 _MOST_SURFACES = 4  # browsers allow only a few WebGL contexts
@@ -46,10 +46,7 @@ def _apply(lab: Lab, failed: Result, cure: Cure) -> None:
     changes = dict(cure.settings)
     chosen = {"scaler": lab.scalers, "solver": lab.settings.solver}
     for name in chosen.keys() & changes.keys():
-        changes[name] = [
-            *(n for n in chosen[name] if n not in (getattr(failed, name), changes[name])),
-            changes[name],
-        ]
+        changes[name] = in_focus((n for n in chosen[name] if n != getattr(failed, name)), changes[name])
     before = lab.session.settings
     lab.session.change(**changes)
     lab.session.before_cure = before
@@ -57,14 +54,10 @@ def _apply(lab: Lab, failed: Result, cure: Cure) -> None:
     st.toast(f"Replaced that run with {join(said)}.")
 
 
-def _telling(lab: Lab) -> list[str]:
-    return [lab.study.problem.labels[j] for j in telling_pair(lab.study.view("none").scaled)]
-
-
 def weights(lab: Lab, results: list[Result]) -> None:
     problem = lab.study.problem
     labels = [*problem.names, *problem.labels[: problem.intercept]]
-    telling = _telling(lab)
+    telling = lab.telling_weights
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         with st.container(width=520):
             chosen = controls.columns(
@@ -85,7 +78,7 @@ def landscapes(lab: Lab, results: list[Result], solid: bool) -> None:
     if len(problem.weights) < 2:
         show.note("A landscape needs two weights. Turn the intercept on, or add a feature.")
         return
-    telling = _telling(lab)
+    telling = lab.telling_weights
     picker = st.container()
     with picker.container(width=520) if len(problem.weights) > 2 else picker:
         chosen = controls.columns(lab, "axes", "The two weights to draw", problem.labels, telling)

@@ -71,7 +71,7 @@ def generator(lab: Lab, recipe: Recipe) -> None:
         )
         controls.amount("spikes", "Outliers", recipe.spikes, "Planted in the first feature.")
         controls.amount("seed", "Seed", lab.settings.seed, "Another seed draws other rows.")
-    if lab.settings != lab.settings.reset("generator"):
+    if lab.is_edited:
         st.button("Reset to the preset", on_click=lab.session.switch, args=(lab.settings.data,))
 
 

@@ -1,6 +1,6 @@
 """What a page draws from: the visitor's table, and fits that are remembered and kept in budget."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from core import limits
 from core.data.datasets import DATASETS, build
 from core.data.generator import Recipe
+from core.descent.landscape import telling_pair
 from core.distributions import Advice, recommend
 from core.errors import InputError
 from core.linear.scalers import SCALERS
@@ -76,6 +77,11 @@ class Lab:
         return DATASETS[data].recipe(self.settings) if data in DATASETS else None
 
     @property
+    def is_edited(self) -> bool:
+        """Whether the generator differs from its preset."""
+        return self.settings != self.settings.reset("generator")
+
+    @property
     def true_weights(self) -> dict[str, float]:
         """The generator's weights by label, when the fit is of the generator's own formula."""
         recipe, problem = self.recipe, self.study.problem
@@ -99,9 +105,11 @@ class Lab:
     @property
     def advised_scalers(self) -> tuple[str, ...]:
         """The same, but until the visitor chooses, with the recommended one in focus."""
-        if self.settings.scaler:
-            return self.settings.scaler
-        return (*(name for name in DEFAULT_SCALERS if name != self.advice.scaler), self.advice.scaler)
+        return self.settings.scaler or in_focus(DEFAULT_SCALERS, self.advice.scaler)
+
+    @property
+    def telling_weights(self) -> list[str]:
+        return [self.study.problem.labels[j] for j in telling_pair(self.study.view("none").scaled)]
 
     def solvers(self, family: Collection[str], default: Sequence[str]) -> list[str]:
         return [name for name in family if name in self.settings.solver] or list(default)
@@ -138,6 +146,11 @@ class Lab:
             return _recall(runs, (scaler, solver, options), make, len(pairs) + _SPARE_RUNS)
 
         return [fit(*pair) for pair in pairs]
+
+
+def in_focus(items: Iterable[str], chosen: str) -> tuple[str, ...]:
+    """The list with `chosen` at its end: the one that a page shows alone."""
+    return (*(item for item in items if item != chosen), chosen)
 
 
 def _recall(memory: dict[Hashable, Any], key: Hashable, make: Callable[[], Value], most: int) -> Value:

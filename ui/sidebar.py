@@ -33,8 +33,7 @@ def _about(lab: Lab) -> str:
     about = DATASETS[lab.settings.data].about
     if lab.recipe is None:
         return about
-    edited = lab.settings != lab.settings.reset("generator")
-    return f"{lab.recipe.formula}. {'Changed from the preset.' if edited else about}"
+    return f"{lab.recipe.formula}. {'Changed from the preset.' if lab.is_edited else about}"
 
 
 def _target(visitor: Session, lab: Lab) -> None:

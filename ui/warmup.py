@@ -17,8 +17,7 @@ def warm_up(announce: Callable[[], object]) -> None:
     from core import fit, load_dataset
 
     if not _done:
+        long = load_dataset("five_rows").frame.iloc[[*range(5)] * 4000]  # so that every loop is used
         with on_compile(announce):
-            fit(
-                load_dataset("five_rows").frame.iloc[[*range(5)] * 4000], solver="gd"
-            )  # long, to use every loop
+            fit(long, solver="gd")
         _done.append(True)

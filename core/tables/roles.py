@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -117,6 +117,7 @@ def _series(frame: pd.DataFrame, place: int) -> pd.Series:
 
 def _inspect(name: str, values: Any, series: Callable[[], pd.Series]) -> Column:
     if values.dtype.kind not in "fiu":
+        series = cache(series)  # so that the column does not work it out again
         values = series()
     numbers = np.asarray(values, dtype=np.float64) if values.dtype.kind in "fiu" else None
     present = values.notna().to_numpy() if numbers is None else np.isfinite(numbers)
