@@ -11,7 +11,7 @@ from .errors import InputError
 from .linear.scalers import SCALERS
 from .linear.solvers import DIRECT_SOLVERS
 from .models.catalog import MODELS
-from .parsers import Choice, Number, Parser, Several, encoding, flag, text, to_text
+from .options.parsers import Choice, Number, Parser, Several, encoding, flag, text, to_text
 from .wording import quote
 
 UPLOAD = "upload"  # the value of `data` that stands for the visitor's own file

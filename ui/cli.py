@@ -57,7 +57,7 @@ def run(arguments: list[str]) -> int:
 
 def _parser(command: str) -> argparse.ArgumentParser:
     from core.data.datasets import DATASETS
-    from core.parsers import to_text
+    from core.options.parsers import to_text
     from core.settings import COMPARE, FIELDS, FIT, names_in
 
     parser = argparse.ArgumentParser(f"scalelab {command}", f"scalelab {command} DATA [options]")

@@ -8,7 +8,7 @@ from core.compiled import interpreting, on_compile
 from core.data.datasets import DATASETS, build
 from core.descent.optimizers import OPTIMIZERS
 from core.errors import InputError
-from core.parsers import to_text
+from core.options.parsers import to_text
 from core.result import Result
 from core.settings import COMPARE, FIELDS, UPLOAD, Settings, names_in
 from core.study import Study, single

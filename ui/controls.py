@@ -8,7 +8,7 @@ import streamlit as st
 
 from core import limits
 from core.linear.scalers import SCALERS
-from core.parsers import to_text
+from core.options.parsers import to_text
 from core.settings import FIELDS
 from core.wording import names
 from ui import link

@@ -9,7 +9,7 @@ from core.descent.diagnosis import Cure, cures
 from core.descent.landscape import slice_of, sweep, sweep_work
 from core.descent.run import Outcome
 from core.linear.scalers import SCALERS
-from core.parsers import to_text
+from core.options.parsers import to_text
 from core.result import Result
 from core.wording import count, join, names
 from ui import controls, show

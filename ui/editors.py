@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.data.design import choose_target
 from core.data.generator import MOST_FEATURES, SHAPES, Recipe
-from core.parsers import to_text
+from core.options.parsers import to_text
 from core.settings import FIELDS
 from core.tables.roles import Column, find
 from core.wording import names, number

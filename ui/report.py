@@ -10,7 +10,7 @@ from core import headlines
 from core.export import sheets
 from core.export.script import write_script
 from core.linear.inference import residual_sample
-from core.parsers import to_text
+from core.options.parsers import to_text
 from core.result import Result
 from core.settings import FIT, Settings
 from core.study import Study

@@ -1,4 +1,4 @@
-"""The kinds of setting. Each parser takes typed text or a Python value, and checks it."""
+"""The kinds of option. Each parser takes typed text or a Python value, and checks it."""
 
 import codecs
 import csv
@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .wording import number
+from ..wording import number
 
 Parser = Callable[[Any], Any]
 

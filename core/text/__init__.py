@@ -1,0 +1,1 @@
+"""Facts as sentences. Only `InputError` has its message elsewhere, where it is raised."""
