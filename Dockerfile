@@ -10,6 +10,7 @@ RUN pip install --no-cache-dir --only-binary :all: -r requirements.txt \
     && useradd --create-home --uid 1000 lab
 
 COPY .streamlit .streamlit
+COPY cli cli
 COPY core core
 COPY ui ui
 COPY pages pages
@@ -18,9 +19,9 @@ RUN python -m compileall -q .
 
 # The code belongs to root, so the server cannot change it.
 USER 1000
-RUN python -c "from ui.warmup import warm_up; warm_up(print)"
+RUN python -c "from core.api.warmup import warm_up; from core.descent.optimizers import OPTIMIZERS; warm_up(print, OPTIMIZERS)"
 
 EXPOSE 8501
 HEALTHCHECK --interval=30s --timeout=5s --start-period=30s \
     CMD ["python", "-c", "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"PORT\"]}/_stcore/health')"]
-CMD ["sh", "-c", "exec python -m ui.launch --server.address=0.0.0.0 --server.port=\"$PORT\" --server.headless=true"]
+CMD ["sh", "-c", "exec python -m cli.launch --server.address=0.0.0.0 --server.port=\"$PORT\" --server.headless=true"]

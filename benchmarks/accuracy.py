@@ -28,11 +28,17 @@ def grade(path: Path, truth: dict) -> list[float]:
     y, design = frame["y"].to_numpy(float), np.hstack([np.ones((len(x), int(intercept))), x])
     model = LinearRegression(fit_intercept=intercept).fit(x, y)
     peers = (
-        np.append([model.intercept_] * intercept, model.coef_),
+        np.append(model.intercept_, model.coef_) if intercept else model.coef_,
         np.linalg.lstsq(design, y)[0],
         *(sm.OLS(y, design).fit(method=method).params for method in ("pinv", "qr")),
     )
-    ours = [digits(result.weights, truth["coefficients"]), digits(result.errors, truth["standard_errors"])]
+    weights, errors = list(result.coefficients.values()), list(result.standard_errors.values())
+    if intercept:
+        weights, errors = [result.intercept, *weights], [result.intercept_standard_error, *errors]
+    ours = [
+        digits(np.array(weights), truth["coefficients"]),
+        digits(np.array(errors), truth["standard_errors"]),
+    ]
     return ours + [digits(weights, truth["coefficients"]) for weights in peers]
 
 

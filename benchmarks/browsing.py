@@ -58,8 +58,8 @@ def redraws(browser: Browser, ours: str, plain: str) -> None:
         uploads = seconds(partial(lab.upload, file, 1)), seconds(partial(usual.upload, file, 4))
     versus("Upload to charts, 200,000 × 8", *uploads)
     versus("Slider to redraw, 200,000 × 8", *race(slider(lab, 1), slider(usual, 4), fewest=5))
-    lab.context.close()
-    usual.context.close()
+    lab.page.close()
+    usual.page.close()
 
 
 def sizes(browser: Browser, url: str) -> None:
@@ -71,8 +71,8 @@ def sizes(browser: Browser, url: str) -> None:
         large.open(f"/{page}?data=outlier&rows=1000000")
         times = race(tabs(small, *titles), tabs(large, *titles), fewest=5)
         row(f"/{page}", *(duration(took / len(titles)) for took in times))
-        small.context.close()
-        large.context.close()
+        small.page.close()
+        large.page.close()
 
 
 def run() -> None:

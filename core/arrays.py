@@ -1,4 +1,4 @@
-"""Array types, and the one test of whether a column is constant."""
+"""Array types, the one test of whether a column is constant, and ways to take some rows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,8 +11,10 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # A table as separate columns, so that they can stay views of the user's frame.
 Columns = Sequence[NDArray[Any]]
+Rows = Indices | slice
 
 EPS = float(np.finfo(np.float64).eps)
+_BLOCK_CELLS = 500_000
 
 
 def is_constant(low: Any, high: Any) -> Any:
@@ -20,6 +22,20 @@ def is_constant(low: Any, high: Any) -> Any:
     return high - low <= 4 * EPS * np.maximum(abs(low), abs(high))
 
 
-def stack(columns: Columns, rows: Indices | slice = slice(None)) -> Array:
+def stack(columns: Columns, rows: Rows = slice(None)) -> Array:
     """The chosen rows as one (rows, columns) matrix."""
     return np.array([column[rows] for column in columns], dtype=np.float64).T
+
+
+def with_extremes(extremity: Array, most: int) -> Indices:
+    """A seeded sample of rows that keeps the most extreme ones."""
+    if len(extremity) <= most:
+        return np.arange(len(extremity))
+    extreme = np.argpartition(extremity, -most // 6)[-most // 6 :]
+    return np.union1d(extreme, np.random.default_rng(0).choice(len(extremity), most, replace=False))
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Slices of a table that take a few megabytes each as a matrix."""
+    step = max(1, _BLOCK_CELLS // width)
+    return [slice(start, start + step) for start in range(0, rows, step)]

@@ -4,44 +4,58 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, wraps
-from typing import Any, TypeVar, cast
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
-from .lazy import load
+from .libraries import IMPORTING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
 
-helpers: list[tuple[Callable[..., Any], bool, bool]] = []  # waiting to be made known to Numba
-announcers: ContextVar[list[Callable[[], object]]] = ContextVar("announcers")
+_new_helpers: list[tuple[Callable[..., Any], bool, bool]] = []  # not yet made known to Numba
+_announce: ContextVar[Callable[[], object]] = ContextVar("announce", default=lambda: None)
 _most_interpreted = ContextVar("most_interpreted", default=0)
 
 
-def compiled(*, reorder: bool = False) -> Callable[[Function], Function]:
-    """Compile on first use. `reorder` lets sums be vectorised, which error-free sums forbid."""
+class Compiled(Generic[Arguments, Returned]):
+    """A loop that is compiled on first use.
 
-    def decorate(function: Function) -> Function:
-        native = cache(lambda: load(f"{__package__}.native.jit")(function, reorder))
+    `reorder` lets sums be vectorised, which error-free sums forbid. `variant` tells closures of one
+    function apart in the disk cache.
+    """
 
-        @wraps(function)
-        def call(*arguments: Any) -> Any:
-            if reorder or arguments[0].size > _most_interpreted.get():
-                return native()(*arguments)
-            with np.errstate(all="ignore"):
-                return function(*arguments)
+    def __init__(
+        self, function: Callable[Arguments, Returned], reorder: bool = False, variant: str = ""
+    ) -> None:
+        self.function, self.reorder, self.variant = function, reorder, variant
 
-        call.native = native  # type: ignore[attr-defined]
-        return cast(Function, call)
+    @cached_property
+    def native(self) -> Any:
+        with IMPORTING:
+            from . import native
 
-    return decorate
+            native.provide(fma, lambda: _announce.get()())
+            while _new_helpers:
+                native.register(*_new_helpers.pop())
+        return native.jit(self.function, self.reorder, self.variant)
+
+    def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
+        first: Any = arguments[0]
+        if self.reorder or first.size > _most_interpreted.get():
+            found: Returned = self.native(*arguments, **keywords)
+            return found
+        with np.errstate(all="ignore"):
+            return self.function(*arguments, **keywords)
 
 
 def helper(*, reorder: bool = False, inline: bool = True) -> Callable[[Function], Function]:
     """A function that compiled ones may call."""
 
     def decorate(function: Function) -> Function:
-        helpers.append((function, reorder, inline))
+        _new_helpers.append((function, reorder, inline))
         return function
 
     return decorate
@@ -53,10 +67,6 @@ def fma(a: float, b: float, c: float) -> float:
         return a * b + c
     (p, q), (r, s), (t, u) = a.as_integer_ratio(), b.as_integer_ratio(), c.as_integer_ratio()
     return (p * r * u + t * q * s) / (q * s * u)
-
-
-def prefetch(address: int) -> None:
-    """Compiled, this asks the processor to start loading the memory at an address."""
 
 
 @contextmanager
@@ -75,8 +85,14 @@ def interpreting(cells: int) -> Iterator[None]:
 @contextmanager
 def on_compile(announce: Callable[[], object]) -> Iterator[None]:
     """Call `announce` once if anything has to be compiled and cannot be loaded from the cache."""
-    token = announcers.set([announce])
+    pending = [announce]
+
+    def once() -> None:
+        if pending:
+            pending.pop()()
+
+    token = _announce.set(once)
     try:
         yield
     finally:
-        announcers.reset(token)
+        _announce.reset(token)

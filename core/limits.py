@@ -1,6 +1,7 @@
 """How much ScaleLab takes on. A host can change each limit with SCALELAB_MAX_<NAME>."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .errors import InputError
@@ -41,7 +42,16 @@ def check_shape(rows: int, columns: int) -> None:
     CELLS.check(rows * columns, f"This table, at {rows:,} × {columns:,},", "Use a part of it.")
 
 
+# Is told the work that a request will take, and how to ask for less. It may refuse.
+Budget = Callable[[float, str], None]
+
+
+def unlimited(_work: float, _remedy: str) -> None:
+    """The budget of the command line and Python."""
+
+
 def check_work(work: float, remedy: str) -> None:
+    """The dashboard's budget."""
     if work > WORK.most:
         raise InputError(
             f"That is {number(work / WORK.most, 2)} times the dashboard's limit of work for one "

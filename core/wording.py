@@ -44,6 +44,11 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
+def sentences(*parts: str) -> str:
+    """A paragraph of those that are not empty."""
+    return " ".join(filter(None, parts))
+
+
 def short(name: object, most: int = 80) -> str:
     """A user's name or cell for showing: on one line, printable and not too long."""
     text = "".join(c if c.isprintable() else " " for c in str(name)[: most + 1])
@@ -66,9 +71,9 @@ def names(items: Iterable[object], most: int = 6) -> str:
     return join(map(quote, items), most)
 
 
-def equation(target: str, level: float, terms: Iterable[tuple[float, str]], digits: int) -> str:
-    """`y = -0.24 + 15.2·x1 − 0.025·x2`. A level of 0 is left out."""
-    parts = [(level, "")] if level else []
+def equation(target: str, intercept: float, terms: Iterable[tuple[float, str]], digits: int) -> str:
+    """`y = -0.24 + 15.2·x1 − 0.025·x2`. An intercept of 0 is left out."""
+    parts = [(intercept, "")] if intercept else []
     parts += [(weight, f"·{short(name)}") for weight, name in terms]
     (first, first_name), *rest = parts or [(0.0, "")]
     tail = "".join(f" {'−' if w < 0 else '+'} {number(abs(w), digits)}{name}" for w, name in rest)

@@ -2,45 +2,39 @@
 
 import streamlit as st
 
-from core import headlines
+from core.answers.descent import loss_curves, race
 from core.descent.optimizers import OPTIMIZERS
-from ui import controls, descent_views, panels, show
-from ui.charts import runs
+from core.figures import runs
+from core.markup import panels
 from ui.shell import open_lab
+from ui.views import descent
+from ui.widgets import controls, model, show
+
+VIEWS = {"loss": "Loss", "weights": "Weights", "path": "Path", "surface": "3D", "sweep": "Rate sweep"}
 
 lab = open_lab()
-settings = lab.settings
 st.title("Why does it diverge, and what rate is safe?", anchor=False)
-solvers = lab.solvers(OPTIMIZERS, ["gd"])
-controls.learning_rate(lab, 1 / lab.study.view("standard").scaled.curvature)
+model.learning_rate(lab)
 with st.expander("Scalers, optimizers, batches and more"):
-    controls.scalers(lab.scalers)
-    controls.solvers(lab, "Optimizers", OPTIMIZERS, solvers, "Rules that turn a gradient into a step.")
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        tip = "Rows for each step. 1 is SGD; empty is all of them."
-        controls.optional(
-            "batch_size", "Batch size", settings.batch_size, help=tip, placeholder="all rows", width=150
-        )
-        tip = "How much of the last step Momentum and Nesterov keep."
-        controls.amount("momentum", "Momentum", settings.momentum, tip, step=0.05, width=140)
-        controls.amount("seed", "Seed", settings.seed, "Of the shuffles, and of generated data.", width=130)
-        controls.model_shape(lab)
-        tip = "Standardise the target too. Results still come back in its units."
-        controls.toggle(lab, "scale_target", "Scale the target", tip)
+    model.scalers(lab.scalers)
+    model.solvers(lab, "Optimizers", OPTIMIZERS, lab.optimizers, "Rules that turn a gradient into a step.")
+    with controls.row():
+        model.batches(lab)
+        model.shape(lab)
 
-results = lab.fits(lab.scalers, solvers)
-descent_views.diagnosis(lab, results, headlines.race(results))
+found = lab.ask(race, lab.usable(lab.scalers), lab.optimizers, lab.settings.solver)
+descent.diagnosis(lab, found)
+with st.container():
+    show.preparation(lab)
 
-views = {"loss": "Loss", "weights": "Weights", "path": "Path", "surface": "3D", "sweep": "Rate sweep"}
-view, tab = controls.tabs(lab, views)
+view, tab = controls.tabs(lab, VIEWS)
 with tab:
     if view == "loss":
-        show.chart(runs.losses(results), "loss")
+        show.chart(runs.losses(loss_curves(found.fits)), "loss")
     elif view == "weights":
-        descent_views.weights(lab, results)
+        descent.weights(lab, found)
     elif view == "sweep":
-        descent_views.rate_sweep(lab, results)
+        descent.rate_sweep(lab, found)
     else:
-        descent_views.landscapes(lab, results, solid=view == "surface")
-show.html(panels.race_table(results))
-show.preparation(lab)
+        descent.landscapes(lab, found, solid=view == "surface")
+show.html(panels.race_table(found))

@@ -1,56 +1,66 @@
 """How do I use this?"""
 
+from functools import partial
+
 import streamlit as st
 
-from core.descent.optimizers import OPTIMIZERS
+from core.answers.predictions import require_answer
+from core.answers.settings import SOLVERS
+from core.answers.study import Study
+from core.export.files import FILES, Export
 from core.export.script import write_script
-from core.linear.scalers import SCALERS
-from core.linear.solvers import DIRECT_SOLVERS
-from ui import controls, link, markup, panels, predictions, show
-from ui.report import export_files
+from core.linear.solvers import REFERENCE, penalised_solvers
+from core.markup import parts
+from core.scaling.scalers import SCALERS
+from core.text.command import fit_command
+from core.text.fits import equation_of, explanation, solver_title, title_of
+from core.wording import sentences
 from ui.shell import open_lab
-
-ABOUT = {
-    "model.py": "A scikit-learn script. Keep data.csv beside it.",
-    "data.csv": "The cleaned table.",
-    "scaled.csv": "The model's columns, scaled.",
-    "report.html": "Verdicts, equation and charts. Works offline.",
-}
+from ui.views import predictions
+from ui.widgets import controls, downloads, model, show
 
 lab = open_lab()
+options = lab.settings.solver
 st.title("How do I use this?", anchor=False)
 verdict = st.container()
-with st.container(horizontal=True):
-    scaler = controls.focus("scaler", "Scaler", {n: s.title for n, s in SCALERS.items()}, lab.advised_scalers)
-    titles = {n: s.title for n, s in DIRECT_SOLVERS.items()} | {n: o.title for n, o in OPTIMIZERS.items()}
-    solver = controls.focus("solver", "Solver", titles, lab.settings.solver or ["qr"])
-    if solver in DIRECT_SOLVERS and DIRECT_SOLVERS[solver].penalised:
-        controls.amount("penalty", "Penalty", lab.settings.penalty, "Alpha, as in scikit-learn.", width=150)
 
-(result,) = lab.fits([scaler], [solver])
-settings = lab.settings.change(scaler=scaler, solver=solver)
+
+def choose_solver(name: str) -> None:
+    lab.session.change(solver=lab.with_solver(name))
+
+
+with st.container(horizontal=True):
+    scaler = model.one_scaler(SCALERS, lab.advised_scalers)
+    solver = (REFERENCE, *lab.settings.picks.solver)[-1]
+    titles = {name: solver_title(name) for name in SOLVERS}
+    controls.menu("one_solver", "Solver", titles, solver, choose_solver, width=210)
+    if solver in penalised_solvers():
+        controls.amount("penalty", "Penalty", options.penalty, "Alpha, as in scikit-learn.", width=150)
+
+(fit,) = lab.ask(Study.fits, lab.usable([scaler]), (solver,), options)
 with verdict:
-    headline = markup.joined([f"{result.title}: ", markup.outcome(result.outcome)])
-    show.answer(headline, " ".join(result.explanation))
-    if result.weights is not None:
-        show.equation(panels.equation(result))
+    show.answer(parts.joined(f"{title_of(fit)}: ", parts.outcome(fit.outcome)), sentences(*explanation(fit)))
+    if fit.weights is not None:
+        show.html(parts.equation(equation_of(fit)))
     show.preparation(lab)
 
+settings = lab.settings.change(scaler=scaler, solver=solver)
+export = Export(lab.study, fit, settings, lab.workspace.source, lab.table.notes)
 with st.grid(4, min_column_width=150):
-    for name, make in export_files(lab.study, result, settings, lab.source, lab.table.notes).items():
+    for name, file in FILES.items():
         with st.container(gap="xsmall"):
-            st.download_button(
-                name, make, name, icon=":material/download:", width="stretch", on_click="ignore"
-            )
-            show.note(ABOUT[name])
+            downloads.button(name)
+            show.note(file.about)
+            downloads.deliver(name, partial(file.make, export))
 
 view, tab = controls.tabs(lab, {"code": "Code", "predict": "Predict"})
 with tab:
     if view == "code":
         show.note("The command that repeats this fit")
-        st.code(link.to_command(settings, lab.source), "bash", wrap_lines=True)
+        st.code(fit_command(settings, lab.workspace.source), "bash", wrap_lines=True)
         show.note("model.py")
-        st.code(lab.remember(("script", result), lambda: write_script(result, settings.penalty)))
+        st.code(lab.ask(write_script, fit))
     else:
-        predictions.typed_row(lab, result)
-        predictions.new_file(lab, result)
+        require_answer(fit)
+        predictions.typed_row(lab, fit)
+        predictions.new_file(lab, fit)

@@ -2,40 +2,42 @@
 
 import streamlit as st
 
-from core import headlines
-from core.linear.scalers import SCALERS
-from core.linear.solvers import DIRECT_SOLVERS
-from ui import controls, fit_views, panels, show
+from core.answers.study import Study
+from core.linear.solvers import DIRECT_SOLVERS, REFERENCE
+from core.markup import panels
+from core.options.groups import SolverOptions
+from core.text import headlines
 from ui.shell import open_lab
+from ui.views import fits
+from ui.widgets import controls, model, show
+
+VIEWS = {"equation": "Equation", "residuals": "Residuals", "penalties": "Ridge and lasso"}
 
 lab = open_lab()
 st.title("Does scaling change the fit?", anchor=False)
 verdict = st.container()
-solvers = lab.solvers(DIRECT_SOLVERS, [n for n, s in DIRECT_SOLVERS.items() if not s.penalised])
 with st.expander("Scalers, solvers and the model"):
-    controls.scalers(lab.scalers)
-    controls.solvers(lab, "Solvers", DIRECT_SOLVERS, solvers, "Ways to solve for the weights in one go.")
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        controls.model_shape(lab)
+    model.scalers(lab.scalers)
+    model.solvers(
+        lab, "Solvers", DIRECT_SOLVERS, lab.direct_solvers, "Ways to solve for the weights in one go."
+    )
+    with controls.row():
+        model.shape(lab)
 
 with verdict, st.spinner("Solving"):
-    results = lab.fits(lab.scalers, solvers)
-    show.answer(*headlines.direct(results))
+    scalers = lab.usable(lab.scalers)
+    graded = lab.ask(Study.fits, scalers, lab.direct_solvers, lab.settings.solver)
+    show.answer(*headlines.direct(graded))
     show.preparation(lab)
-    show.html(panels.solver_table(results))
+    show.html(panels.solver_table(graded))
 
-usable = list(dict.fromkeys(result.scaler for result in results))
-in_order = [name for name in lab.scalers if name in usable]
-view, tab = controls.tabs(
-    lab, {"equation": "Equation", "residuals": "Residuals", "penalties": "Ridge and lasso"}
-)
+view, tab = controls.tabs(lab, VIEWS)
 with tab:
     if view == "penalties":
-        fit_views.penalties(lab, in_order)
+        fits.penalties(lab)
     else:
-        scaler = controls.focus("scaler", "Scaler", {n: SCALERS[n].title for n in usable}, in_order)
-        (result,) = lab.fits([scaler], ["qr"])
+        fit = lab.ask(Study.fit, model.one_scaler(scalers, lab.scalers), REFERENCE, SolverOptions())
         if view == "equation":
-            fit_views.equation(lab, result)
+            fits.equation(lab, fit)
         else:
-            fit_views.residuals(lab, result)
+            fits.residuals(lab, fit)

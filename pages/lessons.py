@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from core import limits
-from core.lessons.catalog import LESSONS
-from core.settings import PREPARATION
+from core.figures import lessons as figures
+from core.markup import panels, parts
+from core.text.lessons import LESSONS, Lesson
 from core.wording import quote
-from ui import controls, markup, show
-from ui.charts import columns, fits, runs
 from ui.shell import open_lab
+from ui.widgets import controls, show
 
 lab = open_lab()
-settings, session = lab.settings, lab.session
+page, session = lab.settings.page, lab.session
 st.title("Is what I was told true?", anchor=False)
 
-name = settings.lesson if settings.lesson in LESSONS else next(iter(LESSONS))
+order = list(LESSONS)
+name = page.lesson if page.lesson in LESSONS else order[0]
 lesson = LESSONS[name]
-position = settings.dial if settings.dial in lesson.positions else lesson.positions[0]
-for setting, given, used in (("lesson", settings.lesson, name), ("dial", settings.dial, position)):
+position = page.dial if page.dial in lesson.positions else lesson.positions[0]
+for setting, given, used in (("lesson", page.lesson, name), ("dial", page.dial, position)):
     if given not in (None, used):
         lab.warnings.append(f"There is no {setting} {quote(given)}, so this is {quote(used)}.")
 
@@ -26,50 +26,37 @@ def go_to(key: str) -> None:
     session.change(lesson=key, dial=None)
 
 
-order = list(LESSONS)
 titles = {key: f"{place}. {LESSONS[key].question}" for place, key in enumerate(order, 1)}
 controls.menu("lesson", "Lesson", titles, name, go_to, width=520)
 show.answer(f"“{lesson.claim}”", lesson.idea)
 
-own = settings.own and lesson.any_table
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+own = page.own and lesson.any_table
+with controls.row():
     controls.choice("dial", lesson.control, {p: p for p in lesson.positions}, position)
     if lesson.any_table:
-        controls.toggle(lab, "own", "Use my table", "Rerun this on the dataset or file in the sidebar.")
+        controls.toggle("own", "Use my table", page.own, "Rerun this on the dataset or file in the sidebar.")
 
 with st.spinner("Running the experiment"):
-    if own:
-        limits.check_work(
-            3 * lab.study.fit_work("none", "gd", settings.reset("solver")), "Use fewer features."
-        )
-    key = (name, position, lab.key(*PREPARATION) if own else None)
-    evidence = session.latest(
-        "lesson", key, lambda: lesson.run(position, (lab.study, settings) if own else None)
-    )
-tone = {"True": "good", "False": "bad"}.get(evidence.verdict, "fair")
-source = lab.source if own else lesson.setup["data"]
-verdict = markup.tag("span", evidence.verdict, kind=tone)
-show.html(markup.cards(markup.card(f"Tested just now on {quote(source)}", verdict, evidence.sentence)))
+    evidence = lab.latest(Lesson.run, lesson, position, lab.study if own else None)
+show.html(panels.evidence_card(evidence, lab.workspace.source if own else lesson.setup["data"]))
+if own:
+    show.preparation(lab)
 
 with st.grid(2, min_column_width=340, gap="medium"):
-    if evidence.runs:
-        show.chart(runs.losses(evidence.runs), "lesson")
-    elif evidence.bars:
-        show.chart(fits.bars(evidence.bars), "lesson")
-    else:
-        show.chart(columns.z_shares(evidence.shares, float(position)), "lesson")
+    show.chart(figures.evidence(evidence, position), "lesson")
     with st.container():
         for caption, formula in lesson.formulas.items():
             show.note(caption)
             st.latex(formula)
 if evidence.table:
-    show.table(evidence.table)
+    show.html(parts.table(evidence.table))
 
 with st.container(horizontal=True):
     following = order[(order.index(name) + 1) % len(order)]
     st.button(f"Next: {LESSONS[following].question}", type="primary", on_click=go_to, args=(following,))
     if st.button("Open this in the lab"):
-        base = settings.reset("solver", "scaler") if own else None
-        session.adopt(lesson.in_lab(position, base).change(lesson=name, dial=settings.dial))
-        st.switch_page(f"pages/{lesson.page}.py")
+        setup = lesson.in_lab(position, lab.settings if own else None)
+        here = session.link.parameters  # with any others, Streamlit would add an entry to the history
+        session.open_lesson(setup.change(lesson=name, dial=page.dial), own)
+        st.switch_page(f"pages/{lesson.page}.py", query_params=here)
 show.script("document.querySelector('[data-testid=stMain]').scrollTo(0, 0)", name)

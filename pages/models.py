@@ -2,89 +2,68 @@
 
 import streamlit as st
 
-from core import limits
-from core.models import pictures
+from core.answers.models import CrossValidation, compared_models, compared_scalers, suitable_models
+from core.markup import panels
 from core.models.catalog import MODELS
-from core.models.comparison import Comparison, Finding, chosen_scalers, findings, suitable_models
-from core.models.folds import draw
-from core.wording import names
-from ui import controls, panels, show
-from ui.charts import models as charts
-from ui.cores import on_several_cores
+from core.models.workers import on_several_cores
+from core.options.groups import TASKS
+from core.text.models import headline
+from core.text.notes import notes
+from core.wording import names, sentences
 from ui.shell import open_lab
+from ui.views import models as views
+from ui.widgets import controls, model, show
+
+VIEWS = {"verdicts": "Verdicts", "neighbours": "Why neighbours", "pca": "Why PCA"}
 
 lab = open_lab()
-settings, session = lab.settings, lab.session
+picks = lab.settings.picks
 st.title("Which of my models need scaling?", anchor=False)
-verdict, progress = st.empty(), st.empty()
-scalers = chosen_scalers(settings)
+verdict = st.empty()
+scalers = compared_scalers(picks.scaler)
 with st.expander("Scalers, models and the kind of target"):
-    controls.scalers([*(s for s in scalers if s not in settings.scaler), *settings.scaler])
+    model.scalers([*(name for name in scalers if name not in picks.scaler), *picks.scaler])
     picker = st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        tasks = {"auto": "Auto", "regression": "Regression", "classification": "Classification"}
-        controls.choice("task", "Task", tasks, settings.task, "Auto goes by the target: numbers or labels.")
-        tip = "Larger tables are sampled to this many rows."
-        controls.optional("sample", "Most rows", settings.sample, help=tip, placeholder="auto", width=150)
-
-key = (lab.key("seed", "columns", "design"), settings.sample)
-sample = session.latest("sample", key, lambda: draw(lab.columns, settings, limits.check_work))
-suitable = suitable_models(sample)
-if unsuited := [name for name in settings.models if name not in suitable]:
-    lab.warnings.append(f"Skipped {names(unsuited)}, which cannot predict this kind of target.")
-models = [name for name in suitable if name in settings.models] or suitable
-with picker:
-    controls.several(
-        "models", "Models", {n: MODELS[n].title for n in suitable}, models, "All from scikit-learn."
-    )
-
-view, tab = controls.tabs(lab, {"verdicts": "Verdicts", "neighbours": "Why neighbours", "pca": "Why PCA"})
-with tab:
-    if view == "verdicts":
-        plots, table = st.container(), st.empty()
-        show.note(
-            "* Reused from standard, which it equals in exact arithmetic. ! The solver did not converge. "
-            "The charts and the ± count a fold that scores below −1 as −1."
+    with controls.row():
+        tasks, tip = (
+            {task: task.capitalize() for task in TASKS},
+            "Auto goes by the target: numbers or labels.",
         )
-    elif len(sample.features) < 2:
+        controls.choice("task", "Task", tasks, lab.settings.design.task, help=tip)
+        most, tip = lab.settings.sample.sample, "Larger tables are sampled to this many rows."
+        controls.typed_number("sample", "Most rows", most, help=tip, placeholder="auto", width=150)
+
+sample = lab.sample
+models = compared_models(sample, picks.models)
+if unsuited := [name for name in picks.models if name not in models]:
+    lab.warnings.append(f"Skipped {names(unsuited)}, which cannot predict this kind of target.")
+with picker:
+    titles = {name: MODELS[name].title for name in suitable_models(sample)}
+    controls.several("models", "Models", titles, models, "All from scikit-learn.")
+
+view, tab = controls.tabs(lab, VIEWS)
+with tab:
+    results = st.empty()
+    if view != "verdicts" and len(sample.features) < 2:
         show.note("These pictures need two features.")
     elif view == "neighbours":
-        pair = pictures.telling_pair(sample)
-        show.charts(
-            (
-                charts.regions(sample, pair, pictures.regions(sample, pair, s), s)
-                for s in ("none", "standard")
-            ),
-            "regions",
-        )
-        show.note(
-            "The background is what five nearest neighbours predict. Stripes mean that one column decides."
-        )
-    else:
-        found = {s: pictures.projection(sample, s) for s in ("none", "standard")}
-        show.charts(
-            (plot(sample, found[s], s) for plot in (charts.projection, charts.loadings) for s in found), "pca"
-        )
-        show.note("A component with one loading near ±1 is just that column, chosen for its units.")
+        views.neighbours(sample)
+    elif view == "pca":
+        views.components(sample)
 
-done: dict[str, Finding] = session.latest("findings", (key, tuple(scalers)), dict)
-remaining = findings(sample, [name for name in models if name not in done], scalers, settings.seed)
+validation = lab.latest(CrossValidation, sample, scalers)
 with on_several_cores():
     # Streamlit stops a script at its next element, so leaving the page stops the work here.
-    while missing := [name for name in models if name not in done]:
-        share = 1 - len(missing) / len(models)
-        progress.progress(share, f"Cross-validating: {MODELS[missing[0]].title.lower()}")
-        if view == "verdicts" and share:
-            table.html(panels.model_table({name: done[name] for name in models if name in done}))
-        done.update([next(remaining)])
-progress.empty()
+    for done, waiting in validation.progress(models):
+        verdict.progress(len(done) / len(models), f"Cross-validating: {MODELS[waiting[0]].title.lower()}")
+        if view == "verdicts" and done:
+            results.html(str(panels.model_table(done)))
 
-comparison = Comparison(sample, {name: done[name] for name in models})
+findings = validation.findings(models)
 with verdict.container():
-    show.answer(comparison.headline, comparison.method)
-    if sample.notes:
-        show.note(" ".join(sample.notes))
+    show.answer(*headline(sample, findings))
+    if sample.facts:
+        show.note(sentences(*notes(sample.facts)))
 if view == "verdicts":
-    table.html(panels.model_table(comparison.models))
-    with plots:
-        show.charts([charts.gains(comparison.models), charts.scores(comparison.models)], "models", width=380)
+    with results.container():
+        views.verdicts(findings)

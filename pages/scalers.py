@@ -2,49 +2,54 @@
 
 import streamlit as st
 
-from core.linear.scalers import SCALERS
-from ui import column_views, controls, markup, show
-from ui.lab import in_focus
+from core.answers.scalers import telling_columns
+from core.options.groups import OUTLIER_TREATMENTS
+from core.text import headlines
+from core.text.glossary import GLOSSARY
 from ui.shell import open_lab
+from ui.state.lab import in_focus
+from ui.views import scalers
+from ui.widgets import controls, model, show
+
+VIEWS = {"distributions": "Distributions", "scatter": "Scatter", "z_scores": "Z-scores"}
 
 lab = open_lab()
 st.title("What does each scaler do to my columns?", anchor=False)
-verdict = st.container()
-pills = st.container()
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+verdict, pills = st.container(), st.container()
+shown = list(lab.settings.picks.scaler)
+
+
+def treat_outliers(treatment: str) -> None:
+    """The advice may change with them. The scalers on screen stay, to show the difference."""
+    lab.session.change(outliers=treatment, scaler=lab.session.settings.picks.scaler or shown)
+
+
+with controls.row():
     picker = st.container(width=520)
-    treatments = {"keep": "Keep", "clip": "Clip", "drop": "Drop"}
-    tip = f"{markup.GLOSSARY['Outliers']} The choice holds on every page."
-    controls.choice("outliers", "Outliers", treatments, lab.settings.outliers, tip)
+    titles = {name: name.capitalize() for name in OUTLIER_TREATMENTS}
+    tip = f"{GLOSSARY['Outliers']} The choice holds on every page."
+    controls.choice("outliers", "Outliers", titles, lab.settings.design.outliers, treat_outliers, help=tip)
 
-problem, advice, wanted = lab.study.problem, lab.advice, lab.advised_scalers
-with picker:
-    telling = dict.fromkeys(n for n in (advice.culprit, *lab.telling_weights) if n in problem.names)
-    chosen = controls.columns(lab, "columns", "Columns", problem.names, list(telling)[:2])
+advice, shown = lab.advice, list(lab.advised_scalers)
 with verdict:
-    best = advice.scaler
-    headline = (
-        "Leave these columns raw." if best == "none" else f"Use the {SCALERS[best].title.lower()} scaler."
-    )
-    show.answer(headline, advice.reason)
-    if best != wanted[-1]:
-        st.button(
-            "Use it on every page", on_click=lab.session.change, kwargs={"scaler": in_focus(wanted, best)}
-        )
+    show.answer(*headlines.advice(advice))
+    if advice.scaler != shown[-1]:
+        followed = {"scaler": in_focus(shown, advice.scaler)}
+        st.button("Use it on every page", on_click=lab.session.change, kwargs=followed)
     show.preparation(lab)
-
 with pills:
-    controls.scalers(wanted)
-scalers = lab.usable({"none", *wanted})
-places = [problem.names.index(name) for name in chosen]
-view, tab = controls.tabs(
-    lab, {"distributions": "Distributions", "scatter": "Scatter", "z_scores": "Z-scores"}
-)
+    model.scalers(shown)
+with picker:
+    names = controls.columns(
+        lab, "columns", "Columns", lab.study.problem.names, telling_columns(lab.study, advice)
+    )
+
+usable = lab.usable({"none", *shown})
+view, tab = controls.tabs(lab, VIEWS)
 with tab:
     if view == "distributions":
-        for j in places:
-            column_views.distributions(lab, j, scalers)
+        scalers.distributions(lab, names, usable)
     elif view == "scatter":
-        column_views.scatters(lab, places, scalers)
+        scalers.scatters(lab, names, usable)
     else:
-        column_views.z_scores(lab, places)
+        scalers.z_scores(lab, names)

@@ -4,10 +4,20 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import settings
 
+from core.answers.settings import Settings
+from core.api.fitting import fit_frame
 from tests import driver
+from ui.state.link import Link
+from ui.state.session import Session
+from ui.state.uploads import Upload
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
 
 SHARED = driver.ROOT.parent / "shared" / "data"
+PUBLIC_TABLES = sorted(file for file in SHARED.glob("tables/*") if file.name != "manifest.json")
 HOSTILE = [
     'say "hi"', "back\\slash", "two\nlines", "**bold** ![x](http://127.0.0.1:9/x.png) :smile:",
     '<img src=x onerror="throw 1"><a href="http://127.0.0.1:9">a</a>', "=1+1", "%{y} $x$, it's",
@@ -54,7 +64,7 @@ def visitor(browser, server):
     tab = driver.Visitor(browser, server.url)
     yield tab
     faults = tab.faults()
-    tab.context.close()
+    tab.page.close()
     assert not faults, server.log.read_text()
 
 
@@ -65,6 +75,35 @@ def noisy(seed=0, rows=120, features=3):
     y = x @ random.uniform(1, 3, features) + 4 + random.normal(size=rows)
     x = x * random.uniform(0.5, 20, features) + random.uniform(-10, 30, features)
     return pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(features)]).assign(y=y)
+
+
+def study_and_fit(frame, **options):
+    """What is behind the result of `fit`."""
+    return fit_frame(frame, Settings().change(**options))
+
+
+def solve(frame, **options):
+    return study_and_fit(frame, **options)[1]
+
+
+def weights(result):
+    return np.array([result.intercept, *result.coefficients.values()])
+
+
+def session_with(**options):
+    return Session(Link(Settings().change(**options)))
+
+
+def upload_to(session, name, content):
+    session.receive(Upload(name, content, id=name))
+    session.read_arrival()
+
+
+HOUSES = ("houses.csv", b"area,rooms,price\n50,2,100\n70,3,155\n90,3,190\n120,5,260\n65,1,120\n")
+
+
+def as_file(frame, name="table.csv"):
+    return name, frame.to_csv(index=False).encode()
 
 
 def hostile_table():

@@ -10,13 +10,18 @@ import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 ROOT = Path(__file__).resolve().parent.parent
 STREAMLIT = [sys.executable, "-m", "streamlit", "run"]
-SCALELAB = [sys.executable, "-m", "ui.launch"]
+SCALELAB = [sys.executable, "-m", "cli.launch"]
+
+_FLAGS = [
+    "--enable-unsafe-swiftshader",  # WebGL without a graphics card
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 READY = """charts => {
   const all = selector => [...document.querySelectorAll(selector)];
@@ -52,10 +57,9 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        flags = ["--enable-unsafe-swiftshader"]  # WebGL without a graphics card
-        browser = playwright.chromium.launch(executable_path=find_browser(), args=flags)
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=_FLAGS)
         try:
-            yield browser
+            yield browser.new_context()  # its tabs share a cache, and no session
         finally:
             browser.close()
 
@@ -100,20 +104,20 @@ def _await_health(url, process, log):
 
 
 class Visitor:
-    """One browser tab. Requests to any other origin are blocked, and listed in `outside`."""
+    """One browser tab. Requests to any other origin are listed in `outside`; no other host can be reached."""
 
     def __init__(self, browser, url, size=(1440, 1000), scheme="light"):
-        viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, color_scheme=scheme)
-        self.page, self.url = self.context.new_page(), url
+        self.page, self.url = browser.new_page(), url
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         self.outside, self.errors, self.runs = [], [], 0
         self.page.on("websocket", lambda ws: ws.on("framereceived", self._count_runs))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.route(lambda to: urlsplit(to).netloc != urlsplit(url).netloc, self._block)
+        self.page.on("request", self._note_outside)
 
-    def _block(self, route):
-        self.outside.append(route.request.url)
-        route.abort()
+    def _note_outside(self, request):
+        if urlsplit(request.url).netloc not in ("", urlsplit(self.url).netloc):
+            self.outside.append(request.url)
 
     def _count_runs(self, data):
         """On the wire, because a fast run may never show in the page."""
@@ -123,7 +127,7 @@ class Visitor:
     @contextmanager
     def rerun(self, charts=0, settle=True):
         """Wrap anything that reruns the script."""
-        before, deadline = self.runs, time.monotonic() + 180
+        before, deadline = self.runs, time.monotonic() + 90
         yield
         while self.runs <= before:
             if time.monotonic() > deadline:
@@ -131,7 +135,7 @@ class Visitor:
             self.page.wait_for_timeout(5)
         self.page.wait_for_function(READY, arg=charts)
         if settle:  # some elements load their code late
-            self.page.wait_for_timeout(200)
+            self.page.wait_for_timeout(100)
             self.page.wait_for_function(READY, arg=charts)
 
     def open(self, path="/", charts=0):
@@ -157,8 +161,11 @@ class Visitor:
         self.page.get_by_text(title).first.click()
         self.page.wait_for_timeout(400)
 
+    def box(self, label):
+        return self.page.get_by_label(label, exact=True).and_(self.page.locator("input")).first
+
     def type(self, label, text, charts=0):
-        box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input")).first
+        box = self.box(label)
         box.fill(text)
         with self.rerun(charts):
             box.press("Enter")
@@ -173,6 +180,19 @@ class Visitor:
         link = self.page.get_by_test_id("stPopoverBody").locator("code").inner_text()
         self.page.keyboard.press("Escape")
         return link.strip()
+
+    def settings(self):
+        """Those in the address bar, but for the checksums of an upload and the format's version."""
+        found = dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+        return {name: value for name, value in found.items() if name not in ("file", "v")}
+
+    def wait_for(self, text, charts=0):
+        """For a page that was left busy."""
+        self.page.get_by_test_id("stMain").get_by_text(text).first.wait_for(timeout=60_000)
+        self.page.wait_for_function(READY, arg=charts, timeout=60_000)
+
+    def sidebar(self):
+        return self.page.get_by_test_id("stSidebar").inner_text()
 
     def traces(self):
         return self.page.evaluate(_TRACES)

@@ -8,16 +8,17 @@ import pytest
 
 from core import InputError, fit, read_table
 from core.errors import AmbiguityError
-from core.linear.factor import factorize
 from core.linear.inference import infer
-from core.linear.scalers import SCALERS
+from core.models.folds import fit_scaler
+from core.scaling.scalers import SCALERS
+from tests.conftest import solve, weights
 
 AFFINE = [name for name, scaler in SCALERS.items() if scaler.affine]
 
 
 def scaled(name, values):
-    column = np.array(values, float)
-    return SCALERS[name].fit(factorize([column]), True).transform(column[:, None]).ravel()
+    column = np.array(values, float)[:, None]
+    return fit_scaler(name, column).transform(column).ravel()
 
 
 def read(text, **options):
@@ -28,13 +29,13 @@ def read(text, **options):
 def test_a_huge_column_beside_a_small_one(scaler):
     g, r = 1e7 * np.array([1, 4, 2, 8, 5, 7]), np.array([3, 1, 4, 1, 5, 2])
     result = fit(pd.DataFrame({"g": g, "r": r, "y": 5 + 1e-7 * g + 2 * r}), scaler=scaler)
-    np.testing.assert_allclose(result.weights, [5, 1e-7, 2], rtol=1e-14)
+    np.testing.assert_allclose(weights(result), [5, 1e-7, 2], rtol=1e-14)
 
 
 def test_timestamps():
     i = np.arange(8)
     frame = pd.DataFrame({"t": 1.8e12 + 1000 * i, "y": 3 + 0.5 * i})
-    np.testing.assert_allclose(fit(frame).weights, [-899999997, 0.0005], rtol=1e-15)
+    np.testing.assert_allclose(weights(fit(frame)), [-899999997, 0.0005], rtol=1e-15)
     raw = fit(frame, solver="gd", scaler="none")
     assert raw.cause == "offset"
     assert "offset: “t”" in raw.notes[-1]
@@ -106,14 +107,14 @@ def test_one_row_and_a_constant_target_are_refused():
 
 @pytest.mark.parametrize("unit", [1, 1e-9])
 def test_significance_has_no_unit(unit):
-    found = infer(fit(pd.DataFrame({"x": np.arange(1, 7) * unit, "y": [4, 1, 5, 2, 6, 3]})).problem)
+    found = infer(solve(pd.DataFrame({"x": np.arange(1, 7) * unit, "y": [4, 1, 5, 2, 6, 3]})).problem)
     assert (round(found.t[1], 3), round(found.p[1], 3)) == (0.408, 0.704)
 
 
 def test_infinity_costs_its_row():
     table = read("x,y / 1,3 / 2,5 / inf,6 / 4,9")
     result = fit(table.frame)
-    np.testing.assert_allclose(result.weights, [1, 2])
+    np.testing.assert_allclose(weights(result), [1, 2])
     assert result.rows_dropped == 1
     assert "“inf” in row 4" in table.notes[-1]
 

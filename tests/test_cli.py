@@ -5,17 +5,18 @@ import sys
 
 import pytest
 
+from cli import main
 from core import fit, load_dataset
-from core.settings import Settings
+from core.answers.settings import Settings
+from core.text.command import fit_command
 from tests.conftest import hostile_table
 from tests.driver import ROOT
-from ui import cli, link
 
 
 @pytest.fixture
 def scalelab(capsys):
     def run(*arguments):
-        code = cli.run(list(map(str, arguments)))
+        code = main.run(list(map(str, arguments)))
         return code, *capsys.readouterr()
 
     return run
@@ -78,11 +79,11 @@ def test_the_shown_command_repeats_the_fit(scalelab, tmp_path):
     frame = hostile_table()
     frame.to_csv(tmp_path / "my table.csv", index=False)
     options = {"target": "=1+1", "features": list(frame)[:4] + list(frame)[7:9], "intercept": False}
-    command = link.to_command(Settings().change(**options), str(tmp_path / "my table.csv"))
+    command = fit_command(Settings().change(**options), str(tmp_path / "my table.csv"))
     found = strict_json(scalelab(*shlex.split(command)[1:], "--json")[1])
     assert found["coefficients"] == fit(frame, **options).coefficients
     generator = {"offsets": [-5, 2], "seed": 3, "noise": 2}
-    command = link.to_command(Settings().change(**generator), "scale_gap")
+    command = fit_command(Settings().change(**generator), "scale_gap")
     found = strict_json(scalelab(*shlex.split(command)[1:], "--json")[1])
     assert found["mse"] == fit(load_dataset("scale_gap", **generator).frame).mse
 
@@ -108,7 +109,7 @@ def test_export_writes_four_files_and_destroys_none(scalelab, tmp_path):
 )
 def test_a_command_imports_only_what_it_uses(arguments, unused):
     program = (
-        "import atexit, sys; from ui.cli import run; "
+        "import atexit, sys; from cli.main import run; "
         f"atexit.register(lambda: print([m for m in {unused} if m in sys.modules])); run({arguments})"
     )
     ran = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, check=True)

@@ -1,16 +1,18 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from core import fit, load_dataset
-from core.compiled import compiled
-from core.data.datasets import DATASETS
+from core.compiled import Compiled
+from core.datasets.catalog import DATASETS
 from core.descent import loop
-from core.descent.diagnosis import cures
+from core.descent.cures import cures
 from core.descent.landscape import slice_of, sweep
 from core.descent.optimizers import OPTIMIZERS
-from tests.conftest import noisy
+from tests.conftest import noisy, solve
 
-shuffle = compiled()(loop.shuffle)
+shuffle = Compiled(loop.shuffle)
 
 
 def plain_descent(x, y, solver, rate, epochs, batch, beta, seed):
@@ -35,6 +37,8 @@ def plain_descent(x, y, solver, rate, epochs, batch, beta, seed):
             elif solver == "adam":
                 m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
                 g = m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
+            else:
+                assert solver == "gd", "Add this optimizer's rule here."
             w = w - rate * g
         path.append(w)
     return np.array(path)
@@ -45,12 +49,12 @@ def plain_descent(x, y, solver, rate, epochs, batch, beta, seed):
 @pytest.mark.parametrize("solver", OPTIMIZERS)
 def test_each_rule_matches_numpy_step_for_step(solver, batch, intercept):
     frame, options = noisy(), {"epochs": 12, "momentum": 0.8, "seed": 7, "learning_rate": 0.004}
-    result = fit(frame, solver=solver, batch_size=batch, intercept=intercept, **options)
+    result = solve(frame, solver=solver, batch_size=batch, intercept=intercept, **options)
     x, y = frame.to_numpy()[:, :-1], frame.y.to_numpy()
     z = np.c_[np.ones(120), (x - x.mean(axis=0)) / x.std(axis=0)] if intercept else x / x.std(axis=0)
     path = plain_descent(z, y, solver, 0.004, 12, batch, 0.8, 7)
     np.testing.assert_allclose(result.run.trace.path, path, rtol=1e-8, atol=1e-11)
-    np.testing.assert_allclose(result.losses, ((path @ z.T - y) ** 2).mean(axis=1), rtol=1e-8)
+    np.testing.assert_allclose(result.run.losses, ((path @ z.T - y) ** 2).mean(axis=1), rtol=1e-8)
 
 
 def test_shuffles_are_uniform():
@@ -62,11 +66,12 @@ def test_shuffles_are_uniform():
     np.testing.assert_allclose(np.bincount(firsts), 1000, rtol=0.1)
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("solver", ["gd", "momentum", "nesterov"])
+@pytest.mark.parametrize("solver", [name for name, rule in OPTIMIZERS.items() if rule.stability])
+@settings(max_examples=6)
+@given(seed=st.integers(0, 1000))
 def test_the_limit_is_sharp(solver, seed):
     frame = noisy(seed)
-    limit = fit(frame, solver=solver).run.course.limit
+    limit = solve(frame, solver=solver).run.trainer.limit
     assert fit(frame, solver=solver, learning_rate=0.98 * limit, epochs=3000).outcome == "converged"
     beyond = fit(frame, solver=solver, learning_rate=1.001 * limit, epochs=20_000)
     assert beyond.outcome == fit(frame, solver=solver, learning_rate=1.001 * limit).outcome == "diverged"
@@ -158,30 +163,33 @@ def test_the_diagnosis_names_the_cause_and_its_cure_works(data, cause):
     result = fit(frame, **options)
     assert result.cause == cause
     assert ("no per-column scaler will help" in result.notes[-1]) == (cause == "correlation")
-    for cure in cures(result.run, result.diagnosis, False):
-        assert fit(frame, **options | cure.settings).outcome == "converged", cure.label
+    failed = solve(frame, **options)
+    offered = cures(failed.run, failed.preprocessing.diagnosis)
+    assert offered
+    for cure in offered:
+        assert fit(frame, **options | cure.settings).outcome == "converged", cure.remedy
 
 
 def test_contours_and_the_sweep_show_the_real_loss():
     frame = noisy(features=2)
-    result = fit(frame, solver="gd", scaler="none", intercept=False)
+    result = solve(frame, solver="gd", scaler="none", intercept=False)
     plane = slice_of(result.scaled, [0, 1])
     on_ring = ((plane.contour(1.0) @ frame[["x1", "x2"]].to_numpy().T - frame.y.to_numpy()) ** 2).mean(axis=1)
     np.testing.assert_allclose(on_ring, (frame.y**2).mean())
-    rates, finals = sweep(result.run.course)
-    assert ((finals > result.losses[0]) == (rates > result.max_learning_rate)).all()
+    rates, finals = sweep(result.run.trainer, result.scaled.system)
+    assert ((finals > result.run.losses[0]) == (rates > result.scaled.max_learning_rate)).all()
 
 
 def test_a_canyon_is_stretched_only_as_far_as_it_must_be():
     frame = load_dataset("scale_gap").frame
-    raw, standard = (slice_of(fit(frame, scaler=name).scaled, [1, 2]) for name in ("none", "standard"))
+    raw, standard = (slice_of(solve(frame, scaler=name).scaled, [1, 2]) for name in ("none", "standard"))
     assert (raw.stretch, standard.stretch) == (1e-6, 1)
 
 
 def test_the_loop_is_compiled_for_one_signature():
     for options in ({}, {"batch_size": 3}, {"intercept": False}, {"scaler": "whiten", "epochs": 5000}):
         fit(noisy(features=1), solver="adam", **options)
-    assert len(loop.train.native().signatures) == 1
+    assert len(loop.training_loop(OPTIMIZERS["adam"].update).native.signatures) == 1
 
 
 @pytest.mark.parametrize("solver", ["gd", "momentum"])

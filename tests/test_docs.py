@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from core.lessons.catalog import LESSONS
-from core.result import KEYS
-from core.settings import FIELDS
+from core.answers.settings import OPTIONS
+from core.api.result import KEYS
+from core.text.lessons import LESSONS
 from tests.driver import ROOT
-from ui import link
+from ui.state import link
 
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 
@@ -26,7 +26,7 @@ def page(name):
 def test_examples_run(path, tmp_path):
     (tmp_path / "scalelab").symlink_to(ROOT)
     aliases = (
-        f'python() {{ "{sys.executable}" "$@"; }}; scalelab() {{ python -m scalelab.ui.launch "$@"; }}\n'
+        f'python() {{ "{sys.executable}" "$@"; }}; scalelab() {{ python -m scalelab.cli.launch "$@"; }}\n'
     )
     for language, code in re.findall(r"```(sh|python)\n(.*?)```", PAGES[path], re.DOTALL):
         command = ["sh", "-ec", aliases + code] if language == "sh" else [sys.executable, "-c", code]
@@ -39,14 +39,13 @@ def test_example_links_open_without_a_notice():
     assert examples
     for example in examples:
         assert example.path[1:] in link.PAGES
-        assert not link.from_query(dict(parse_qsl(example.query)))[1]
+        assert not link.read_link(dict(parse_qsl(example.query))).notices
 
 
 def test_every_name_is_documented():
-    kinds = (spec.metadata["parse"] for spec in FIELDS.values())
-    choices = [word for kind in kinds for word in getattr(getattr(kind, "item", kind), "options", ())]
+    choices = [word for option in OPTIONS.values() for word in option.choices]
     documented = page("settings") + page("dashboard")
-    assert [name for name in (*FIELDS, *choices, *LESSONS) if f"`{name}`" not in documented] == []
+    assert [name for name in (*OPTIONS, *choices, *LESSONS) if f"`{name}`" not in documented] == []
     assert [key for key in KEYS if f"`{key}`" not in page("programs")] == []
 
 

@@ -1,18 +1,21 @@
 import csv
 import io
 import runpy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 from sklearn.pipeline import Pipeline
 
 from core import fit, load_dataset
+from core.answers.settings import SOLVERS
 from core.export import sheets
 from core.export.script import write_script
-from core.linear.scalers import SCALERS
-from core.settings import SOLVERS
-from tests.conftest import hostile_table, noisy
+from core.linear.solvers import DIRECT_SOLVERS, PenalisedSolver
+from core.scaling.scalers import SCALERS
+from tests.conftest import hostile_table, noisy, study_and_fit
 
 pytestmark = pytest.mark.filterwarnings("ignore:An ill-conditioned")
 
@@ -20,10 +23,10 @@ pytestmark = pytest.mark.filterwarnings("ignore:An ill-conditioned")
 @pytest.fixture
 def reproduces(tmp_path):
     def check(frame, same_as=None, **options):
-        result = fit(frame, **options)
-        script = write_script(result, options.get("penalty", 1.0))
+        study, result = study_and_fit(frame, **options)
+        script = write_script(study, result)
         (tmp_path / "model.py").write_text(script, encoding="utf-8")
-        (tmp_path / "data.csv").write_bytes(sheets.to_csv(sheets.cleaned(result)))
+        (tmp_path / "data.csv").write_bytes(sheets.to_csv(sheets.cleaned(study, result)))
         ran = runpy.run_path(str(tmp_path / "model.py"))
         truth = same_as or result
         assert isinstance(ran["model"], Pipeline)
@@ -53,7 +56,7 @@ def test_each_scaler_where_scikit_learn_goes_wrong(reproduces, scaler):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_each_solver(reproduces, solver):
     frame = noisy()
-    descends = fit(frame, solver=solver).run is not None
+    descends = fit(frame, solver=solver).losses is not None
     script = reproduces(frame, fit(frame) if descends else None, solver=solver)
     assert ("that descent converges to" in script) == descends
 
@@ -80,8 +83,12 @@ def test_hostile_names_stay_text(reproduces):
     frame = hostile_table()
     reproduces(frame, degree=2)
     reproduces(frame, target="@kind", positive="=cmd")
-    result = fit(frame)
-    for table in (sheets.cleaned(result), sheets.scaled(result), sheets.with_predictions(result, frame)):
+    study, result = study_and_fit(frame)
+    for table in (
+        sheets.cleaned(study, result),
+        sheets.scaled(study, result),
+        sheets.with_predictions(result, frame),
+    ):
         content = sheets.to_csv(table)
         assert content.startswith(b"\xef\xbb\xbf")
         cells = [cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row]
@@ -91,7 +98,7 @@ def test_hostile_names_stay_text(reproduces):
 
 def test_scaled_csv_holds_the_scaled_columns():
     frame = noisy()
-    written = pd.read_csv(io.BytesIO(sheets.to_csv(sheets.scaled(fit(frame, scaler="minmax")))))
+    written = pd.read_csv(io.BytesIO(sheets.to_csv(sheets.scaled(*study_and_fit(frame, scaler="minmax")))))
     pd.testing.assert_frame_equal(written, ((frame - frame.min()) / np.ptp(frame, axis=0)).assign(y=frame.y))
 
 
@@ -104,3 +111,15 @@ def test_hard_cases_for_scikit_learn(reproduces):
 def test_a_column_of_bytes_is_written_as_text():
     content = sheets.to_csv(pd.DataFrame({"x": [1, 2], "blob": [b"\xff", None]})).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(content)))[1:] == [["1", r"b'\xff'"], ["2", ""]]
+
+
+def test_a_penalised_solver_is_exported_as_its_entry_says(reproduces, monkeypatch):
+    ridge = DIRECT_SOLVERS["ridge"]
+    doubled = replace(
+        ridge,
+        slopes=lambda system, penalty, rows: ridge.slopes(system, 2 * penalty, rows),
+        exported=lambda penalty, intercept: Ridge(2 * penalty, fit_intercept=intercept),
+    )
+    assert isinstance(doubled, PenalisedSolver)
+    monkeypatch.setitem(DIRECT_SOLVERS, "svd", doubled)
+    assert "Ridge(alpha=60.0)" in reproduces(noisy(), solver="svd", penalty=30)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 from core import InputError, fit
+from tests.conftest import weights
 
 X, Y = [1, 2, 4, 5], [3, 5, 9, 11]
 DAYS = pd.Series(pd.Timestamp("2020-01-01") + pd.to_timedelta(X, "D"))
@@ -21,7 +22,7 @@ def test_numbers_of_any_type(kind):
     if kind is Decimal or isinstance(kind, pd.ArrowDtype):
         frame = frame.map(Decimal)
     result = fit(frame if kind is Decimal else frame.astype(kind))
-    assert result.weights.tolist() == pytest.approx([1, 2])
+    assert weights(result).tolist() == pytest.approx([1, 2])
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,19 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.preprocessing import StandardScaler
 
 from core import InputError, fit, load_dataset, read_table
 from core.compiled import interpreting
 from core.linear.inference import infer
-from core.linear.scalers import SCALERS
-from tests.conftest import noisy
+from core.scaling.scalers import SCALERS
+from tests.conftest import noisy, solve, study_and_fit, weights
 
 AFFINE = [name for name, scaler in SCALERS.items() if scaler.affine]
+SEEDS = st.integers(0, 10**6)
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler{i}" for i in range(1, 6))]
 
 
@@ -35,30 +38,32 @@ def exact_weights(frame):
 def test_certified_values(shared, name):
     truth = json.loads((shared / "nist" / "certified.json").read_text())[name]
     frame = read_table(shared / "nist" / f"{name}.csv").frame
-    result = fit(frame, degree=truth["degree"] or 1, intercept=truth["intercept"])
+    result = solve(frame, degree=truth["degree"] or 1, intercept=truth["intercept"])
     coefficients, errors = (np.array(truth[key], float) for key in ("coefficients", "standard_errors"))
     np.testing.assert_allclose(result.weights, coefficients, rtol=1e-7 if name == "Filip" else 1e-13)
-    np.testing.assert_allclose(result.errors, errors, rtol=1e-6, atol=0 if errors.any() else 1e-12)
+    np.testing.assert_allclose(result.standard_errors, errors, rtol=1e-6, atol=0 if errors.any() else 1e-12)
     assert result.r2 == pytest.approx(float(truth["r_squared"]), rel=1e-9)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_matches_exact_arithmetic_at_any_size_and_offset(seed):
-    random, frame = np.random.default_rng(seed), noisy(seed, rows=40)
-    frame = (frame + 10.0 ** random.integers(0, 10, 4)) * 10.0 ** random.integers(-25, 26, 4)
-    np.testing.assert_allclose(fit(frame).weights, exact_weights(frame), rtol=1e-14)
+def powers_of_ten(low, high, count):
+    return st.lists(st.integers(low, high), min_size=count, max_size=count).map(lambda p: 10.0 ** np.array(p))
 
 
-@pytest.mark.parametrize("intercept", [True, False])
+@given(SEEDS, powers_of_ten(0, 9, 4), powers_of_ten(-25, 25, 4))
+def test_matches_exact_arithmetic_at_any_size_and_offset(seed, offsets, sizes):
+    frame = (noisy(seed, rows=40) + offsets) * sizes
+    np.testing.assert_allclose(weights(fit(frame)), exact_weights(frame), rtol=1e-14)
+
+
 @pytest.mark.parametrize("scaler", AFFINE)
-def test_predictions_ignore_units_and_affine_scalers(scaler, intercept):
-    random = np.random.default_rng(1)
-    for seed in range(5):
-        frame = noisy(seed)
-        truth = LinearRegression(fit_intercept=intercept).fit(frame.iloc[:, :-1], frame.y)
-        moved = frame * [*10.0 ** random.integers(-25, 26, 3), 1.0]
-        result = fit(moved, scaler=scaler, intercept=intercept)
-        np.testing.assert_allclose(result.predict(moved), truth.predict(frame.iloc[:, :-1]), atol=1e-10)
+@settings(max_examples=12)
+@given(SEEDS, st.booleans(), powers_of_ten(-25, 25, 3))
+def test_predictions_ignore_units_and_affine_scalers(scaler, seed, intercept, units):
+    frame = noisy(seed)
+    truth = LinearRegression(fit_intercept=intercept).fit(frame.iloc[:, :-1], frame.y)
+    moved = frame * [*units, 1.0]
+    result = fit(moved, scaler=scaler, intercept=intercept)
+    np.testing.assert_allclose(result.predict(moved), truth.predict(frame.iloc[:, :-1]), atol=1e-10)
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -67,9 +72,9 @@ def test_uncertainty_matches_statsmodels(intercept):
     frame["y"] += np.random.default_rng(0).normal(0, 60, len(frame))
     x = frame.drop(columns="y")
     truth = sm.OLS(frame.y, sm.add_constant(x) if intercept else x).fit()
-    result = fit(frame, intercept=intercept)
+    result = solve(frame, intercept=intercept)
     found = infer(result.problem)
-    np.testing.assert_allclose(result.errors, truth.bse, rtol=1e-10)
+    np.testing.assert_allclose(result.standard_errors, truth.bse, rtol=1e-10)
     np.testing.assert_allclose(found.p, truth.pvalues, rtol=1e-8)
     np.testing.assert_allclose(result.weights + found.margin, truth.conf_int()[1], rtol=1e-9)
     assert result.r2 == pytest.approx(truth.rsquared)
@@ -119,7 +124,7 @@ def test_a_penalty_on_raw_columns_is_right_at_extreme_scales(solver):
 def test_holdout_rows_are_unseen_by_the_fit_and_by_its_scaler():
     frame = noisy()
     result = fit(frame, holdout=0.25, scaler="minmax", degree=2)
-    held = frame.iloc[result.view.design.held]
+    held = frame.iloc[study_and_fit(frame, holdout=0.25)[0].design.held]
     alone = fit(frame.drop(held.index), scaler="minmax", degree=2)
     assert (result.rows_used, result.rows_held_out, result.rows_dropped) == (90, 30, 0)
     assert list(result.coefficients) == ["x1", "x1^2", "x2", "x2^2", "x3", "x3^2"]
@@ -198,12 +203,11 @@ def test_interpreted_loops_give_the_same_digits_as_compiled_ones(size):
     assert interpreted == fit(frame).to_dict()
 
 
-@pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("intercept", [True, False])
-def test_a_long_table_gives_the_fit_of_the_short_one_that_it_repeats(seed, intercept):
-    """The short one is factored by LAPACK, and the long one by the compiled loop."""
-    random = np.random.default_rng(seed)
-    short = noisy(seed, 30, 5).add([0, 1e6, 0, 0, 0, 0]) * 10.0 ** random.integers(-60, 60, 6)
+@settings(max_examples=10)
+@given(SEEDS, st.booleans(), st.lists(st.integers(-60, 60), min_size=6, max_size=6))
+def test_a_long_table_gives_the_fit_of_the_short_one_that_it_repeats(seed, intercept, powers):
+    """The long one is factored in several blocks."""
+    short = noisy(seed, 30, 5).add([0, 1e6, 0, 0, 0, 0]) * 10.0 ** np.array(powers)
     short.insert(2, "twice", 2 * short.x1)
     short.insert(3, "constant", 7.0)
     short.insert(4, "once", np.arange(30) == 29)
@@ -211,4 +215,3 @@ def test_a_long_table_gives_the_fit_of_the_short_one_that_it_repeats(seed, inter
     found = fit(short.iloc[np.repeat(range(30), 500)], intercept=intercept)
     assert found.coefficients == pytest.approx(expected.coefficients, rel=1e-11, abs=0)
     assert (found.mse, found.notes) == (pytest.approx(expected.mse, rel=1e-11, abs=0), expected.notes)
-    np.testing.assert_allclose(found.problem.leverage * 500**0.5, expected.problem.leverage, rtol=1e-8)

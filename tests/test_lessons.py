@@ -4,11 +4,8 @@ import numpy as np
 import pytest
 
 from core import fit, load_dataset
-from core.lessons.catalog import LESSONS
-from core.settings import Settings
-from core.study import Study
-from core.tables.roles import inspect
-from tests.conftest import noisy
+from core.text.lessons import LESSONS
+from tests.conftest import noisy, solve, study_and_fit, weights
 
 VERDICTS = {
     "same_mse": "True", "descent_fails": "True", "any_model": "True", "intercept": "False",
@@ -19,7 +16,7 @@ VERDICTS = {
 def test_descent_fails_on_unscaled_columns():
     frame = load_dataset("scale_gap").frame
     raw = {"scaler": "none", "intercept": False}
-    np.testing.assert_allclose(fit(frame, **raw).weights, [0, 10000], rtol=1e-15, atol=1e-18)
+    np.testing.assert_allclose(solve(frame, **raw).weights, [0, 10000], rtol=1e-15, atol=1e-18)
     assert fit(frame, solver="gd", learning_rate=0.001, epochs=100, **raw).outcome == "diverged"
     safe = fit(frame, solver="gd", **raw)
     assert safe.outcome == "stalled"
@@ -28,7 +25,7 @@ def test_descent_fails_on_unscaled_columns():
     standard, minmax = (fit(frame, solver="gd", scaler=name) for name in ("standard", "minmax"))
     assert standard.outcome == minmax.outcome == "converged"
     assert standard.epochs < 10
-    np.testing.assert_allclose(standard.weights, [0, 0, 10000], atol=1e-9)
+    np.testing.assert_allclose(weights(standard), [0, 0, 10000], atol=1e-9)
     assert (minmax.epochs, minmax.condition_number) == pytest.approx((200, 30), rel=0.2)
 
 
@@ -37,12 +34,12 @@ def test_descent_fails_on_unscaled_columns():
 def test_least_squares_does_not_care_about_scale(scaler, solver):
     frame = load_dataset("five_rows").frame
     result = fit(frame, scaler=scaler, solver=solver)
-    np.testing.assert_allclose([*result.weights, result.mse], [-0.24, 15.2, -0.025, 0.0534], rtol=1e-8)
+    np.testing.assert_allclose([*weights(result), result.mse], [-0.24, 15.2, -0.025, 0.0534], rtol=1e-8)
     np.testing.assert_allclose(result.predict(frame), [14.71, 29.76, 44.86, 59.96, 75.01])
 
 
 def test_the_intercept_did_it():
-    bare = fit(load_dataset("five_rows").frame, intercept=False)
+    bare = solve(load_dataset("five_rows").frame, intercept=False)
     np.testing.assert_allclose([*bare.weights, bare.mse], [15.39130435, -0.06557971, 0.05395652], rtol=1e-7)
     for scaler, trap in (("standard", 2012.473), ("minmax", 61.877)):
         assert LESSONS["intercept"].run(scaler).bars.series[scaler] == pytest.approx([trap, 0.0534], rel=1e-5)
@@ -71,10 +68,10 @@ def test_chebyshev():
 def test_each_lesson_reaches_its_verdict_and_runs_on_another_table(name):
     lesson = LESSONS[name]
     assert lesson.run(lesson.positions[0]).verdict == VERDICTS[name]
-    for position in lesson.positions if lesson.any_table else ():
-        own = (Study(inspect(noisy(rows=40)), Settings()), Settings())
+    own = study_and_fit(noisy(rows=40))[0]
+    for position in lesson.positions[1:] if lesson.any_table else ():
         assert lesson.run(position, own).sentence
-        assert lesson.in_lab(position).data == lesson.setup["data"]
+        assert lesson.in_lab(position).picks.data == lesson.setup["data"]
 
 
 def test_verdicts_follow_the_data():

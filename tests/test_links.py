@@ -5,9 +5,10 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from core.settings import FIELDS, Settings
+from core.answers.settings import OPTIONS, Settings
+from core.text.command import fit_command
 from tests.conftest import HOSTILE
-from ui import link
+from ui.state.link import Link, read_link
 
 RELEASED = {
     "data=scale_gap&scaler=none,standard&solver=gd&learning_rate=0.001&epochs=100": {
@@ -40,32 +41,34 @@ RELEASED = {
 
 
 def opened(query):
-    return link.from_query(dict(parse_qsl(query)))
+    return read_link(dict(parse_qsl(query)))
 
 
 @pytest.mark.parametrize("query", RELEASED)
 def test_released_links_open_whole_and_are_written_the_same(query):
-    assert opened(query) == (Settings(**RELEASED[query]), [])
-    assert link.to_query(Settings(**RELEASED[query])) == query
+    link = opened(query)
+    assert (link.settings.changed(), link.notices) == (RELEASED[query], [])
+    assert sorted(link.query.split("&")) == sorted(query.split("&"))
 
 
 def test_every_setting_is_in_a_released_link():
-    assert {name for values in RELEASED.values() for name in values} == set(FIELDS)
+    assert {name for values in RELEASED.values() for name in values} == set(OPTIONS)
 
 
 @pytest.mark.parametrize("name", [*HOSTILE, "a&b=c#d", "a+b 100%", " padded ", "a\rb"])
 def test_any_column_name_survives_a_link_and_a_command(name):
     settings = Settings().change(target=name, features=[name, "x"], learning_rate=0.1 + 0.2)
-    assert opened(link.to_query(settings)) == (settings, [])
-    assert name in shlex.split(link.to_command(settings, "my file.csv"))
+    assert opened(Link(settings).query) == Link(settings)
+    assert name in shlex.split(fit_command(settings, "my file.csv"))
 
 
 @pytest.mark.parametrize(
     "bad",
     ["epochs=1e9", "epochs=2.5", "learning_rate=nan", "scaler=zscore", "data=../x", "rows=-1", "colour=red",
-     "encoding=rot13", "sizes=0", "intercept=maybe"],
+     "encoding=rot13", "sizes=0", "intercept=maybe", "file=x"],
 )  # fmt: skip
 def test_a_bad_value_falls_back_and_is_named(bad):
-    settings, (notice,) = opened(f"seed=4&{bad}")
-    assert settings == Settings(seed=4)
+    link = opened(f"seed=4&{bad}")
+    (notice,) = link.notices
+    assert link.settings.changed() == {"seed": 4}
     assert bad.partition("=")[0] in notice

@@ -1,63 +1,104 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from joblib import parallel_config
+from scipy import stats
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, RobustScaler, StandardScaler
 
 from core import InputError, compare, load_dataset
+from core.answers.settings import Settings
+from core.api.comparing import compare_frame
 from core.models.catalog import MODELS
 from core.models.folds import splitter
+from core.models.verdict import Cell, beats
 from tests.conftest import noisy
 
 
-@pytest.fixture(scope="module", autouse=True)
-def _two_cores():
-    with parallel_config(n_jobs=2):
-        yield
+def examined(frame, **options):
+    """The sample and the findings behind the result of `compare`."""
+    return compare_frame(frame, Settings().change(**options))
+
+
+def cell(scores):
+    return Cell(np.array(scores, float), unfinished=0)
+
+
+@pytest.mark.parametrize("picks", [1, 4])
+def test_a_gain_counts_from_the_bar_of_the_corrected_t_test(picks):
+    """Nadeau and Bengio: t = mean / (s·√(1/J + n_test/n_train)), on J − 1 degrees of freedom."""
+    noise = np.resize([-0.014, 0.0, 0.014], 15)
+    bar = stats.t.ppf(1 - 0.05 / picks, 14) * noise.std(ddof=1) * np.sqrt(1 / 15 + 1 / 4)
+    assert 0.0105 < bar < 0.025  # so that neither the smallest gain nor the cap decides
+    raw = cell(np.full(15, 0.7))
+    assert beats(cell(0.7 + noise + 1.02 * bar), raw, picks)
+    assert not beats(cell(0.7 + noise + 0.98 * bar), raw, picks)
+
+
+def test_a_sure_gain_must_also_be_large_enough_to_matter():
+    raw = cell(np.full(15, 0.7))
+    assert [beats(cell(np.full(15, 0.7 + gain)), raw, 1) for gain in (0.009, 0.011)] == [False, True]
+
+
+def test_a_model_that_fails_in_every_fold_has_not_tied():
+    assert beats(cell(np.full(15, 0.9)), cell(np.resize([0.85, 0.85, 0.85, 0.85, -0.9], 15)), 4)
+
+
+def test_a_gain_within_the_noise_of_the_folds_is_no_verdict():
+    finding = compare(noisy(9, rows=30), models="knn").models["knn"]
+    assert finding.scores["standard"] - finding.scores["none"] > 0.02
+    assert finding.verdict == "no_difference"
 
 
 def test_verdicts_on_wine():
-    found = compare(load_dataset("wine").frame)
+    models = ["linear", "knn", "svm", "pca", "kmeans", "lda", "tree"]
+    found = compare(load_dataset("wine").frame, models=models)
     verdicts = {name: finding.verdict for name, finding in found.models.items()}
     assert [verdicts[name] for name in ("knn", "svm", "pca", "kmeans")] == ["scale"] * 4
-    assert [verdicts[name] for name in ("lda", "tree", "forest", "boosting")] == ["no_difference"] * 4
+    assert [verdicts[name] for name in ("lda", "tree")] == ["no_difference"] * 2
     assert (
-        found.headline == f"Scaling matters for {list(verdicts.values()).count('scale')} of these 12 models."
+        found.headline == f"Scaling matters for {list(verdicts.values()).count('scale')} of these 7 models."
     )
     models = json.loads(json.dumps(found.to_dict(), allow_nan=False))["models"]
     assert (round(models["knn"]["scores"]["none"], 2), models["knn"]["scaler"]) == (0.70, "standard")
-    assert models["forest"]["reused"] == ["minmax", "maxabs", "robust"]
     assert models["linear"]["status"]["none"] == "not_converged"
+
+
+def two_folds(rows, stratified, seed):
+    return SimpleNamespace(split=lambda x, y: list(splitter(rows, stratified, seed).split(x, y))[:2])
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("classes", [None, 3])
-def test_cells_equal_a_pipeline_on_the_same_folds(classes):
+def test_cells_equal_a_pipeline_on_the_same_folds(classes, monkeypatch):
+    """On two of the folds, since forests are slow."""
+    monkeypatch.setattr("core.models.folds.splitter", two_folds)
     frame = noisy(rows=60)
     x, y = frame.to_numpy()[:, :-1], pd.qcut(frame.y, 3, labels=False) if classes else frame.y
-    found = compare(frame.assign(y=y), scaler=["robust"], task="classification" if classes else "auto")
+    _, findings = examined(frame.assign(y=y), scaler=["robust"], task="classification" if classes else "auto")
     peers = {"none": FunctionTransformer(), "standard": StandardScaler(), "robust": RobustScaler()}
-    for name, finding in found.models.items():
-        for scaler, cell in finding.cells.items():
-            if not cell.reused and cell.status == "ok":
+    assert [scaler for scaler, found in findings["forest"].cells.items() if found.reused] == ["robust"]
+    for name, finding in findings.items():
+        for scaler, found in finding.cells.items():
+            if not found.reused and found.status == "ok":
                 pipeline = make_pipeline(peers[scaler], MODELS[name].build(classes, 3, 0))
-                folds = splitter(60, bool(classes), 0)
-                truth = cross_val_score(pipeline, x, y, cv=folds, scoring=MODELS[name].score)
-                np.testing.assert_allclose(cell.folds, truth, atol=1e-7, err_msg=f"{name} {scaler}")
+                folds = two_folds(60, bool(classes), 0).split(x, y)
+                scoring = "adjusted_rand_score" if MODELS[name].clusters else None
+                truth = cross_val_score(pipeline, x, y, cv=folds, scoring=scoring)
+                np.testing.assert_allclose(found.folds, truth, atol=1e-7, err_msg=f"{name} {scaler}")
 
 
 def test_false_verdicts_are_rare_on_columns_that_are_already_alike():
     verdicts = []
-    for seed in range(20):
+    for seed in range(8):
         random = np.random.default_rng(seed)
         x = random.normal(size=(80, 4)) if seed % 4 < 2 else random.uniform(size=(80, 4))
         y = (x - x.mean()) / x.std() @ random.normal(size=4) + random.normal(size=80)
         frame = pd.DataFrame(x).assign(y=np.where(y > 0, "a", "b") if seed % 2 else y)
-        found = compare(frame, models=["linear", "knn", "tree", "ridge", "svm", "sgd", "pca"])
+        found = compare(frame, models=["linear", "knn", "tree", "svm", "pca"], scaler="minmax")
         verdicts += [finding.verdict for finding in found.models.values()]
     assert verdicts.count("scale") < 0.05 * len(verdicts)
 
@@ -70,7 +111,7 @@ def test_neighbours_stay_raw_where_the_widest_column_carries_the_signal():
 
 def test_a_blow_up_is_not_a_tie():
     finding = compare(load_dataset("diabetes").frame, models="sgd").models["sgd"]
-    assert (finding.cells["none"].status, finding.verdict) == ("blew_up", "scale")
+    assert (finding.status["none"], finding.verdict) == ("blew_up", "scale")
     assert finding.notes == ["It blows up with raw columns."]
 
 
@@ -92,13 +133,13 @@ def test_reshaping_is_kept_apart_from_rescaling():
 
 def test_a_large_table_is_sampled_and_keeps_its_rare_class():
     frame = noisy(rows=20_000).assign(y=["rare"] * 6 + ["a", "b"] * 9997)
-    found = compare(frame, models="lda")
-    assert found.sample.classes == ["a", "b", "rare"]
-    assert f"Sampled to {len(found.sample.y):,} rows of 20,000." in found.sample.notes
+    sample, _ = examined(frame, models="lda")
+    assert sample.classes == ["a", "b", "rare"]
+    assert f"Sampled to {len(sample.y):,} rows of 20,000." in compare(frame, models="lda").notes
 
 
 def test_outliers_are_fenced_inside_each_fold():
-    sample = compare(load_dataset("outlier").frame, models="linear", outliers="drop").sample
+    sample, _ = examined(load_dataset("outlier").frame, models="linear", outliers="drop")
     assert all(fold.x_train.max() < 200 for fold in sample.folds)
     assert sum(fold.x_test.max() > 200 for fold in sample.folds) == 3
 

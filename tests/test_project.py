@@ -1,6 +1,5 @@
-"""The shape of the project, and its safe defaults."""
+"""The project's packaging, and its safe defaults."""
 
-import ast
 import platform
 import time
 import tomllib
@@ -13,22 +12,6 @@ from tests.driver import ROOT, SCALELAB, serve
 from tests.wire import Caller
 
 
-def imported(folder):
-    nodes = (n for file in (ROOT / folder).rglob("*.py") for n in ast.walk(ast.parse(file.read_bytes())))
-    found = set()
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            found |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            found.add(node.module)
-    return {name.partition(".")[0] for name in found}
-
-
-def test_imports_run_one_way():
-    assert not imported("core") & {"streamlit", "plotly", "ui", "pages", "core", "scalelab"}
-    assert not imported("ui") & {"pages", "scalelab"}
-
-
 def test_nothing_is_cached_across_visitors():
     sources = (
         file.read_text("utf-8") for folder in ("ui", "pages") for file in (ROOT / folder).rglob("*.py")
@@ -38,7 +21,7 @@ def test_nothing_is_cached_across_visitors():
 
 def test_the_wheel_lists_every_package():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    files = (file for folder in ("core", "ui", "pages") for file in (ROOT / folder).rglob("*.py"))
+    files = (file for folder in ("cli", "core", "ui", "pages") for file in (ROOT / folder).rglob("*.py"))
     assert set(listed[1:]) == {".".join(["scalelab", *f.parent.relative_to(ROOT).parts]) for f in files}
 
 

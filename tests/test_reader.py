@@ -13,7 +13,7 @@ import xlwt
 
 from core import InputError, fit, limits, read_table
 from core.errors import AmbiguityError
-from core.tables.roles import guess_target, inspect
+from core.prepare.columns import guess_target, inspect
 from tests.driver import ROOT, SCALELAB
 
 CLEAN = {"x": [1.5, 2.5, 4.0], "y": [10, 20, 35]}
@@ -35,7 +35,9 @@ def test_real_tables_give_their_true_fit(shared, manifest):
         result = fit(frame, target, features=features)
         assert (len(frame), result.rows_used) == (entry["rows"], entry["n_used"]), file
         truth = [entry["intercept"], *entry["coefficients"], entry["mse"]]
-        np.testing.assert_allclose([*result.weights, result.mse], truth, rtol=1e-9, err_msg=file)
+        np.testing.assert_allclose(
+            [result.intercept, *result.coefficients.values(), result.mse], truth, rtol=1e-9, err_msg=file
+        )
         assert fit(frame).outcome == "solved", file
 
 

@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn import preprocessing
 
-from core import distributions, fit, load_dataset
+from core import fit, load_dataset
+from core.answers.scalers import recommend, scatter
 from core.linear.factor import factorize
-from core.linear.scalers import SCALERS
-from core.settings import Settings
-from core.study import Study
-from core.tables.roles import inspect
-from tests.conftest import noisy
+from core.models.folds import fit_scaler
+from core.scaling import distributions
+from core.scaling.scalers import SCALERS
+from tests.conftest import noisy, study_and_fit
 
 PEERS = {
     "none": preprocessing.FunctionTransformer(),
@@ -40,31 +42,33 @@ def features(seed=0):
 
 
 def study_of(frame, **options):
-    return Study(inspect(frame), Settings().change(**options))
+    return study_and_fit(frame, **options)[0]
 
 
 @pytest.mark.parametrize("name", PEERS)
 def test_matches_scikit_learn_on_ordinary_data(name):
     x, new = features(), features()[::-1] * 1.1
-    ours = SCALERS[name].fit(factorize(list(x.T)), True)
+    ours = fit_scaler(name, x)
     np.testing.assert_allclose(ours.transform(new), PEERS[name].fit(x).transform(new), atol=1e-9)
 
 
 @pytest.mark.parametrize("name", [name for name in SCALERS if name != "none"])
-def test_keeps_its_contract_at_any_size(name):
-    random = np.random.default_rng(0)
-    for seed in range(8):
-        x = features(seed) * 10.0 ** random.integers(-25, 26, 1 if name == "normalizer" else 3)
-        z = SCALERS[name].fit(factorize(list(x.T)), True).transform(x)
-        for found, promised in CONTRACTS[name](z):
-            np.testing.assert_allclose(found - promised, 0, atol=1e-7)
-        if SCALERS[name].keeps_shape:
-            np.testing.assert_allclose([np.corrcoef(a, b)[0, 1] for a, b in zip(x.T, z.T)], 1)
+@settings(max_examples=8)
+@given(st.integers(0, 1000), st.lists(st.integers(-25, 25), min_size=3, max_size=3))
+def test_keeps_its_contract_at_any_size(name, seed, powers):
+    x = features(seed) * 10.0 ** np.array(powers[:1] if name == "normalizer" else powers)
+    z = fit_scaler(name, x).transform(x)
+    assert np.isfinite(z).all()
+    for found, promised in CONTRACTS[name](z) if name in CONTRACTS else ():
+        np.testing.assert_allclose(found - promised, 0, atol=1e-7)
+    if SCALERS[name].keeps_shape:
+        np.testing.assert_allclose([np.corrcoef(a, b)[0, 1] for a, b in zip(x.T, z.T)], 1)
 
 
 @pytest.mark.parametrize("name", [name for name, scaler in SCALERS.items() if scaler.affine])
 def test_does_not_shift_without_an_intercept(name):
-    assert not SCALERS[name].fit(factorize(list(features().T)), False).transform(np.zeros((1, 3))).any()
+    columns = list(features().T)
+    assert not SCALERS[name].fit(columns, factorize(columns), False).transform(np.zeros((1, 3))).any()
 
 
 @pytest.mark.parametrize("name", [name for name, scaler in SCALERS.items() if not scaler.affine])
@@ -88,15 +92,15 @@ def test_outliers_are_kept_clipped_or_dropped():
 
 def test_a_sample_of_a_large_table_keeps_its_outliers():
     study = study_of(load_dataset("outlier", rows=200_000, spikes=3).frame)
-    far = distributions.far_from_rest(study, 0)
-    points, wild = distributions.scatter(study, study.view("none"), [0, 1], far)
+    found = scatter(study, ["x1", "x2"], ["none"])
+    points, wild = found.points["none"], found.is_outlier
     assert len(points) <= 400
     assert (points[wild, 0] > 1000).sum() == 3
 
 
 def test_histograms_and_z_shares_count_every_row():
     values = np.random.default_rng(0).lognormal(size=5000)
-    found = distributions.distribution(values, np.zeros(5000))
+    found = distributions.distribution(values, np.zeros(5000, bool))
     np.testing.assert_allclose(found.shares * 5000, np.histogram(values, found.edges)[0], atol=1)
     z = np.abs(values - values.mean()) / values.std()
     assert distributions.share_at(distributions.shares_within(values), 2.5) == (z <= 2.5).mean()
@@ -108,4 +112,4 @@ def test_histograms_and_z_shares_count_every_row():
      ("collinear", {"correlation": 0}, "none")],
 )  # fmt: skip
 def test_the_recommendation_follows_the_columns(data, options, scaler):
-    assert distributions.recommend(study_of(load_dataset(data, **options).frame))[0] == scaler
+    assert recommend(study_of(load_dataset(data, **options).frame)).scaler == scaler

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.driver import serve
 from tests.wire import Caller
-from ui.link import PAGES
+from ui.state.link import PAGES
 
 PROGRAM = """
 import json

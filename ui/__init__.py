@@ -1,1 +1,1 @@
-"""The dashboard and the command line."""
+"""The dashboard, around its pages."""

@@ -5,32 +5,32 @@ import threading
 from pathlib import Path
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
-from core import limits
+from core.api.warmup import COMPILING, warm_up
 from core.errors import InputError
-from core.settings import UPLOAD
-from ui import janitor, link, markup, show, sidebar, uploads
-from ui.controls import session
-from ui.lab import Lab
-from ui.warmup import COMPILING, warm_up
+from core.markup.parts import STYLE
+from ui import server
+from ui.state.lab import Lab
+from ui.state.link import PAGES
+from ui.state.session import Session
+from ui.widgets import show, sidebar, uploads
+from ui.widgets.binding import session
 
-_HERE = Path(__file__).parent
+_STATIC = Path(__file__).with_name("static")
+_PAGES = Path(__file__).parent.with_name("pages")
+_STYLE = f"<style>{STYLE}{(_STATIC / 'shell.css').read_text(encoding='utf-8')}</style>"
 # On a phone the pages are listed in the sidebar, which would stay over the one just chosen.
 _CLOSE_MENU = (
     "768 > innerWidth && document.querySelector("
     "'[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button')?.click()"
 )
-
-# Starlette would pass an upload of over 1 MB through a temporary file.
-MultiPartParser.spool_max_size = 2 * limits.MEGABYTES.most << 20
 _running = threading.local()
 
 
 def _navigate() -> st.Page:
     pages = [
-        st.Page(_HERE.parent / "pages" / f"{name}.py", title=title, default=name == "overview")
-        for name, title in link.PAGES.items()
+        st.Page(_PAGES / f"{name}.py", title=title, default=name == "overview")
+        for name, title in PAGES.items()
     ]
     return st.navigation(pages, position="top")
 
@@ -49,28 +49,53 @@ def open_lab() -> Lab:
 
 
 def run() -> None:
-    page = _navigate()
-    st.set_page_config(f"{page.title} · ScaleLab", str(_HERE / "icon.svg"), layout="wide")
-    st.logo(str(_HERE / "logo.svg"), size="large", icon_image=str(_HERE / "icon.svg"))
-    st.html(f"<style>{markup.STYLE}</style>")
-    visitor, top = session(), st.container(key="top")
-    if st.session_state.get("page") != page.url_path and visitor.is_rereading:
-        visitor.attempt = None
-    st.session_state["page"] = page.url_path
+    page, visitor = _navigate(), session()
+    _follow(visitor, page.url_path)
+    st.set_page_config(f"{page.title} · ScaleLab", str(_STATIC / "icon.svg"), layout="wide")
+    st.logo(str(_STATIC / "logo.svg"), size="large", icon_image=str(_STATIC / "icon.svg"))
+    st.html(_STYLE)
+    top = st.container(key="top")
+    server.prepare()
     warm_up(lambda: st.toast(COMPILING, duration="long"))
-    janitor.start()
-    waiting = visitor.settings.data == UPLOAD and visitor.upload is None
-    lab = None if waiting else Lab(visitor)
+    if visitor.is_reading:
+        with top, st.spinner("Reading the table"):
+            visitor.read_arrival()
+    lab = None if visitor.workspace.awaits_file else Lab(visitor)
     sidebar.draw(visitor, lab, page.url_path)
     with top:
-        _keep_address(link.to_query(visitor.settings))
-        show.script(_CLOSE_MENU, page.url_path)
-        for notice in visitor.notices:
-            show.warning(notice)
-        uploads.report_failure(visitor)
+        _banners(visitor, page.url_path)
     if lab is None:
         uploads.ask_for_file(visitor)
         return
+    _draw(page, lab)
+    with top:
+        for warning in dict.fromkeys(lab.warnings):
+            show.warning(warning)
+
+
+def _follow(visitor: Session, page: str) -> None:
+    """Take note of a move between pages."""
+    if server.came_by_history():
+        visitor.go_back(page, st.query_params.to_dict())
+    if st.session_state.get("page") != page:
+        visitor.downloads.clear()
+        if visitor.is_rereading and not visitor.is_reading:
+            visitor.dismiss()
+    st.session_state["page"] = page
+
+
+def _banners(visitor: Session, page: str) -> None:
+    # The address holds the settings, so that a reload keeps them. `st.query_params` would add an
+    # entry to the browser's history for every move of a slider.
+    visitor.remember_address(page)
+    show.script(f"history.replaceState(history.state, '', {json.dumps('?' + visitor.link.query)})", page)
+    show.script(_CLOSE_MENU, page)
+    for notice in visitor.notices:
+        show.warning(notice)
+    uploads.report_failure(visitor)
+
+
+def _draw(page: st.Page, lab: Lab) -> None:
     _running.lab = lab
     try:
         page.run()
@@ -78,15 +103,3 @@ def run() -> None:
         show.error(str(error))
     finally:
         _running.lab = None
-    for warning in dict.fromkeys(lab.warnings):
-        top.warning(markup.markdown(warning))
-
-
-def _keep_address(query: str) -> None:
-    """Put the settings in the address bar, so that a reload keeps them.
-
-    `st.query_params` would add an entry to the browser's history for every move of a slider.
-    """
-    show.script(
-        f"history.replaceState(history.state, '', {json.dumps('?' + query)})", st.session_state["page"]
-    )

@@ -1,183 +1,112 @@
-"""Why descent is slow on these columns, and what would cure it."""
+"""Why descent is slow on these columns."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import ClassVar
 
 import numpy as np
 
-from .. import limits
 from ..arrays import Array
 from ..linear.factor import invert, triangle
-from ..linear.scaled import Scaled, condition_number
-from ..wording import about, at_most, count, number, quote
-from .rates import auto_rate
-from .run import Outcome, Run
+from ..linear.problem import Problem
+from ..linear.scaled import ScaledProblem, condition_number
 
 _HARMLESS = 50  # a condition number that a few hundred epochs overcome
 
 
-@dataclass(frozen=True)
-class Cure:
-    label: str
-    settings: dict[str, Any]
+class Cause(StrEnum):
+    SCALE = "scale"
+    OFFSET = "offset"
+    CORRELATION = "correlation"
 
 
 @dataclass(frozen=True)
-class Diagnosis:
-    cause: str | None  # "scale", "offset", "correlation", or None if the columns are fine
-    detail: str
-    cures: tuple[Cure, ...] = ()
-
-    def told(self, lead: str) -> str:
-        return f"{lead} {self.cause}: {self.detail}" if self.cause else self.detail
-
-    @property
-    def sentence(self) -> str:
-        return self.told("The cause is")
+class WellConditioned:
+    cause: ClassVar[None] = None
+    condition_number: float
 
 
-_STANDARDISE = Cure("Standardise the columns", {"scaler": "standard", "learning_rate": None})
-_WHITEN = Cure("Whiten the columns", {"scaler": "whiten", "learning_rate": None})
-_MOMENTUM = Cure("Add momentum", {"solver": "momentum", "learning_rate": None})
+@dataclass(frozen=True)
+class Offset:
+    """A column lies so far from zero that it looks like the intercept's, or like another such."""
+
+    cause: ClassVar[Cause] = Cause.OFFSET
+    column: str
+    mean: float
+    std: float
+    intercept: bool
 
 
-def diagnose(scaled: Scaled) -> Diagnosis:
+@dataclass(frozen=True)
+class ScaleGap:
+    """Either column may be None, for the intercept's column of ones."""
+
+    cause: ClassVar[Cause] = Cause.SCALE
+    wide: str | None
+    narrow: str | None
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Correlation:
+    cause: ClassVar[Cause] = Cause.CORRELATION
+    column: str  # the one that the others explain best
+    closest: str
+    r: float  # between those two
+    condition_number: float  # once standardised
+
+
+Diagnosis = WellConditioned | Offset | ScaleGap | Correlation
+
+
+def diagnose(scaled: ScaledProblem) -> Diagnosis:
     """Split the condition number into three factors, by centring and then standardising.
 
     What centring removes is offset, what standardising removes is scale, and the rest is
     correlation.
     """
-    now, problem = scaled.condition_number, scaled.problem
-    if now < _HARMLESS:
-        return Diagnosis(None, f"These columns suit descent: the condition number is {about(now)}.")
-    z = scaled.scaling.stretch(problem.features.shifted(scaled.scaling.centre)[:, 1:])
+    whole, problem = scaled.condition_number, scaled.problem
+    if whole < _HARMLESS:
+        return WellConditioned(whole)
+    z = scaled.scaler.stretch(problem.features.shifted(scaled.scaler.centre)[:, 1:])
     z /= problem.factor.r[0, 0]
     mean, centred = z[0], triangle(z[1:])
     std = np.hypot.reduce(centred, axis=0, initial=0.0)
+    offset, scale, correlation = _factors(scaled, mean, centred, std)
+    if len(std) > 1 and whole / correlation < min(30, correlation):
+        return _correlation(problem.names, centred / std, correlation)
+    if offset > scale:
+        j = int(np.argmin(std / np.hypot(mean, std)))
+        return Offset(problem.names[j], float(mean[j]), float(std[j]), problem.intercept)
+    return _scale_gap(problem, std if problem.intercept else np.hypot(mean, std))
+
+
+def _factors(scaled: ScaledProblem, mean: Array, centred: Array, std: Array) -> tuple[float, float, float]:
+    """The parts of the condition number that are due to offset, scale and correlation."""
+    whole, problem = scaled.condition_number, scaled.problem
     if problem.intercept:
         with_ones = np.eye(len(std) + 1)
         with_ones[1:, 1:] = centred
-        middle, correlation = condition_number(with_ones), condition_number(centred / std)
-        offset, scale = now / middle, middle / correlation
-    else:
-        # Nothing can be centred, so columns that all lie far from zero look alike.
-        middle = condition_number(scaled.a / np.hypot(mean, std))
-        separate = problem.freedom > 0 and not problem.features.constant.any()
-        correlation = min(middle, condition_number(centred / std)) if separate else 1.0
-        offset, scale = middle / correlation, now / middle
-    if len(std) > 1 and now / correlation < min(30, correlation):
-        return _correlation(problem.names, centred / std, correlation)
-    if offset > scale:
-        return _offset(scaled, mean, std)
-    return _scale(scaled, std if problem.intercept else np.hypot(mean, std))
+        once_centred, correlation = condition_number(with_ones), condition_number(centred / std)
+        return whole / once_centred, once_centred / correlation, correlation
+    # Nothing can be centred, so columns that all lie far from zero look alike.
+    once_scaled, correlation = condition_number(scaled.a / np.hypot(mean, std)), 1.0
+    if problem.degrees_of_freedom > 0 and not problem.features.constant.any():
+        correlation = min(once_scaled, condition_number(centred / std))
+    return once_scaled / correlation, whole / once_scaled, correlation
 
 
-def _offset(scaled: Scaled, mean: Array, std: Array) -> Diagnosis:
-    j = int(np.argmin(std / np.hypot(mean, std)))
-    twin = "the intercept" if scaled.problem.intercept else "any other column far from zero"
-    sentence = (
-        f"{quote(scaled.problem.names[j])} lies around {about(mean[j])} and "
-        f"varies by only {about(std[j])}, so descent can barely tell its weight from {twin}."
-    )
-    return Diagnosis("offset", sentence, (_STANDARDISE if scaled.problem.intercept else _WHITEN,))
-
-
-def _scale(scaled: Scaled, sizes: Array) -> Diagnosis:
-    labels = [quote(name) for name in scaled.problem.names]
-    wide, narrow = int(sizes.argmax()), int(sizes.argmin())
-    if scaled.problem.intercept and sizes[wide] / sizes[narrow] < max(sizes[narrow], 1 / sizes[wide]):
+def _scale_gap(problem: Problem, sizes: Array) -> ScaleGap:
+    labels: list[str | None] = list(problem.names)
+    if problem.intercept and sizes.max() / sizes.min() < max(sizes.min(), 1 / sizes.max()):
         # The columns are more alike than any of them is like the intercept's column of ones.
-        sizes, labels = np.append(sizes, 1.0), [*labels, "the intercept's column of ones"]
-        wide, narrow = int(sizes.argmax()), int(sizes.argmin())
-    sentence = (
-        f"{labels[wide]} is {about(sizes[wide] / sizes[narrow])} times as wide "
-        f"as {labels[narrow]}. Each weight's step grows with its column's size, so a rate that is "
-        "safe for the wide one barely moves the narrow one."
-    )
-    return Diagnosis("scale", sentence, (_STANDARDISE,))
+        sizes, labels = np.append(sizes, 1.0), [*labels, None]
+    return ScaleGap(labels[sizes.argmax()], labels[sizes.argmin()], float(sizes.max() / sizes.min()))
 
 
-def _correlation(labels: list[str], standardised: Array, condition: float) -> Diagnosis:
-    inverse = invert(standardised)
-    j = int(np.square(inverse).sum(axis=1).argmax())  # the one that the others explain best
-    alike = standardised[:, j] @ standardised
-    alike[j] = 0
-    other = int(np.abs(alike).argmax())
-    digits = 2 + max(0, -math.floor(math.log10(max(1 - abs(alike[other]), 1e-12))) - 1)
-    sentence = (
-        f"{quote(labels[j])} is close to a mix of the other columns, "
-        f"chiefly {quote(labels[other])} (r = {number(alike[other], digits)}). That leaves a "
-        f"condition number of {about(condition)}, and no per-column scaler will help; whitening "
-        "or momentum will."
-    )
-    return Diagnosis("correlation", sentence, (_WHITEN, _MOMENTUM))
-
-
-def describe(run: Run) -> str:
-    """What became of a run, with no prediction that theory does not support."""
-    course, rate = run.course, number(run.rate, 2)
-    if run.outcome == Outcome.CONVERGED:
-        return f"It converges in {count(run.trace.stayed or 0, 'epoch')} at a rate of {rate}."
-    if run.outcome == Outcome.DIVERGED:
-        end = f", and its loss overflows at epoch {run.trace.epochs + 1:,}" * run.trace.overflowed
-        if course.limit is not None:
-            return f"It diverges at a rate of {rate}{end}. The largest safe rate is {at_most(course.limit)}."
-        return f"It diverges at a rate of {rate}{end}. A safe rate is {at_most(auto_rate(replace(course)))}."
-    if run.outcome == Outcome.HOVERING:
-        floor = "its fixed step" if course.full_batch else "the noise of small batches"
-        return f"It hovers around the optimum, on a floor set by {floor}. A lower rate lowers it."
-    slow = run.slow_weight
-    late = "" if slow is None else f", and {_weight(course.scaled, slow)} is the slowest"
-    verb = "stalls" if run.outcome == Outcome.STALLED else "is unfinished"
-    if run.epochs_needed is None or math.isinf(run.epochs_needed):
-        return f"It {verb} after {count(course.epochs, 'epoch')} at a rate of {rate}{late}."
-    return (
-        f"It {verb} at a rate of {rate}: it would need about {about(run.epochs_needed)} epochs{late}."
-        f" The largest safe rate is {at_most(2 / course.scaled.curvature)}."
-    )
-
-
-def explain(run: Run, diagnosis: Callable[[], Diagnosis]) -> list[str]:
-    """The outcome and, if the columns are to blame for it, how."""
-    if run.outcome == Outcome.CONVERGED or not (found := diagnosis()).cause:
-        return [describe(run)]
-    if _rate_is_to_blame(run, found):
-        return [describe(run), found.told("At a better rate it would still be slowed by")]
-    return [describe(run), found.sentence]
-
-
-def _rate_is_to_blame(run: Run, diagnosis: Diagnosis) -> bool:
-    """Correlation slows a run, but does not make it diverge or bounce."""
-    return run.outcome in (Outcome.DIVERGED, Outcome.HOVERING) and diagnosis.cause in (None, "correlation")
-
-
-def _weight(scaled: Scaled, index: int) -> str:
-    if scaled.problem.intercept and index == 0:
-        return "the intercept"
-    return f"the weight of {quote(scaled.problem.labels[index])}"
-
-
-def cures(run: Run, diagnosis: Diagnosis, rate_was_chosen: bool) -> list[Cure]:
-    """The changes that would help this run, the best first."""
-    if run.outcome == Outcome.CONVERGED:
-        return []
-    course = run.course
-    found = [c for c in diagnosis.cures if c is not _MOMENTUM or course.solver == "gd"]
-    place = 0 if _rate_is_to_blame(run, diagnosis) else len(found)
-    if run.outcome == Outcome.HOVERING:
-        found.insert(place, Cure("Lower the rate", {"learning_rate": float(f"{run.rate / 10:.1g}")}))
-    elif rate_was_chosen:
-        found.insert(
-            place,
-            Cure(
-                "Use a safe rate" if run.outcome == Outcome.DIVERGED else "Use a good rate",
-                {"learning_rate": None},
-            ),
-        )
-    if run.outcome == Outcome.UNFINISHED:
-        epochs = int(float(f"{1.1 * (run.epochs_needed or 9 * course.epochs) + 1:.2g}"))
-        if epochs <= limits.EPOCHS.most:
-            found.append(Cure(f"Run {epochs:,} epochs", {"epochs": epochs}))
-    return found
+def _correlation(labels: list[str], standardised: Array, condition: float) -> Correlation:
+    j = int(np.square(invert(standardised)).sum(axis=1).argmax())
+    correlations = standardised[:, j] @ standardised
+    correlations[j] = 0
+    closest = int(np.abs(correlations).argmax())
+    return Correlation(labels[j], labels[closest], float(correlations[closest]), condition)

@@ -6,17 +6,17 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import Array, Mask
-from .trace import R2_TOLERANCE, Course
+from .trainer import R2_TOLERANCE, Trainer
 
 
-def epochs_needed(course: Course, rate: float) -> float:
+def epochs_needed(trainer: Trainer, rate: float) -> float:
     """The epoch from which the run stays converged, or inf.
 
     Along an eigenvector of H with eigenvalue λ, the error after t epochs is (1 − rate·λ)ᵗ times
     the first. That need not shrink steadily in any one weight, so this looks for the last epoch
     that fails, on ever finer grids.
     """
-    scaled = course.scaled
+    scaled = trainer.scaled
     curvatures, directions = _spectrum(scaled.a, scaled.problem.rows)
     steps, start = rate * curvatures, -scaled.optimum @ directions
     # log|1 − s|, which must not round to 0 when s is tiny.
@@ -30,15 +30,17 @@ def epochs_needed(course: Course, rate: float) -> float:
         with np.errstate(over="ignore"):
             left = start * sign * np.exp(epochs[:, None] * decay)
             excess = np.square(left) @ curvatures * scaled.target_spread**2 / 2
-            missed = course.misses(left @ directions.T).max(axis=1) > 1
+            missed = trainer.misses(left @ directions.T).max(axis=1) > 1
         return np.asarray(missed | (excess > R2_TOLERANCE * scaled.problem.variance))
 
     epochs = np.append(0.0, np.geomspace(1, 2 + 200 / -decay.max(), 200))
     for _ in range(5):
         epochs = np.unique(epochs.round())
         failing = np.flatnonzero(fails(epochs) | fails(epochs + 1))  # a zigzag may fail every other
-        if len(failing) in (0, len(epochs)) or failing[-1] == len(epochs) - 1:
-            return math.inf if len(failing) else 0.0
+        if not len(failing):
+            return 0.0
+        if failing[-1] == len(epochs) - 1:
+            return math.inf
         low, high = epochs[failing[-1] : failing[-1] + 2]
         if high - low <= max(1, 1e-6 * high):
             break
@@ -46,14 +48,14 @@ def epochs_needed(course: Course, rate: float) -> float:
     return float(high)
 
 
-def out_of_reach(course: Course, rate: float, steps: float) -> bool:
+def out_of_reach(trainer: Trainer, rate: float, steps: float) -> bool:
     """Whether a weight would still be far off after so many steps, with or without momentum or batches.
 
     On average the error along an eigenvector shrinks by about rate·λ/(1 − β) in a step, and no faster.
     """
-    curvatures, directions = _spectrum(course.scaled.a, course.scaled.problem.rows)
-    left = -course.scaled.optimum @ directions * np.exp(-rate * course.boost * curvatures * steps)
-    return bool(course.misses(left @ directions.T).max() > 1)
+    curvatures, directions = _spectrum(trainer.scaled.a, trainer.scaled.problem.rows)
+    left = -trainer.scaled.optimum @ directions * np.exp(-rate * trainer.boost * curvatures * steps)
+    return bool(trainer.misses(left @ directions.T).max() > 1)
 
 
 def _spectrum(a: Array, rows: int) -> tuple[Array, Array]:

@@ -2,20 +2,30 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, Indices
 from ..linear.factor import triangle
-from ..linear.scaled import Scaled
+from ..linear.problem import Problem
+from ..linear.scaled import ScaledProblem
 from .rates import auto_rate
 from .run import Run
-from .trace import Course
+from .trainer import Trainer
 
 _MOST_ASPECT = 30  # a thinner valley than this cannot be drawn in true proportions
 _MARGIN = 1.15
 _SWEEP = np.concatenate((np.geomspace(1e-5, 0.7, 16), [0.9, 0.98, 1.02, 1.3, 3.0]))
 _ADAPTIVE_SWEEP = np.geomspace(1e-3, 1e3, len(_SWEEP))
+
+
+class Path(NamedTuple):
+    """A run's two weights, until it leaves the picture for good."""
+
+    epochs: Indices
+    points: Array
+    leaves: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,20 +75,19 @@ class Slice:
     def loss(self, weights: Array) -> Array:
         return np.asarray(self.floor + np.square((weights - self.centre) @ self.r.T).sum(axis=-1))
 
-    def path(self, run: Run) -> tuple[Indices, Array, bool]:
-        """A run's epochs and weights until it leaves the picture for good, and whether it does."""
+    def path(self, run: Run) -> Path:
         points = run.trace.path[:, self.pair]
         away = (np.abs(points - self.centre) / self.window).max(axis=1)
         last = int(np.flatnonzero(away <= 1).max(initial=0)) + 1
         if last == len(points):
-            return run.trace.marks, points, False
+            return Path(run.trace.marks, points, leaves=False)
         # Shorten the last step along its own direction; a browser cannot draw one of 1e30 pixels.
         points = points[: last + 1].copy()
         points[last] = points[last - 1] + (points[last] - points[last - 1]) * min(1, 4 / away[last])
-        return run.trace.marks[: last + 1], points, True
+        return Path(run.trace.marks[: last + 1], points, leaves=True)
 
 
-def slice_of(scaled: Scaled, pair: list[int]) -> Slice:
+def slice_of(scaled: ScaledProblem, pair: list[int]) -> Slice:
     r = triangle(scaled.a[:, pair]) * scaled.target_spread / math.sqrt(scaled.problem.rows)
     centre = scaled.optimum[pair]
     start, spread = float(np.linalg.norm(r @ centre)), math.sqrt(scaled.problem.variance)
@@ -87,23 +96,23 @@ def slice_of(scaled: Scaled, pair: list[int]) -> Slice:
     return Slice(pair, centre, r, scaled.problem.mse, start)
 
 
-def telling_pair(scaled: Scaled) -> list[int]:
+def telling_pair(problem: Problem) -> list[int]:
     """The widest feature's weight and the largest other; with one feature, the intercept too."""
-    first = int(scaled.problem.intercept)
-    if len(scaled.problem.names) < 2:
-        return [1, 0] if first else [0]
-    widest, journeys = int(scaled.problem.features.std.argmax()), np.abs(scaled.problem.slopes)
+    first = problem.first_slope
+    if len(problem.names) < 2:
+        return [1, 0] if problem.intercept else [0]
+    widest, journeys = int(problem.features.std.argmax()), np.abs(problem.slopes)
     journeys[widest] = -1
     return sorted([first + widest, first + int(journeys.argmax())])
 
 
-def sweep_work(course: Course) -> int:
-    return len(_SWEEP) * course.work
+def sweep_work(trainer: Trainer) -> int:
+    return len(_SWEEP) * trainer.work
 
 
-def sweep(course: Course) -> tuple[Array, Array]:
+def sweep(trainer: Trainer, rows: Array) -> tuple[Array, Array]:
     """Rates around the run's limit, and the final MSE at each: inf where it overflows."""
-    rates = course.limit * _SWEEP if course.limit else auto_rate(course) * _ADAPTIVE_SWEEP
-    traces = (course.run(rate) for rate in rates)
+    rates = trainer.limit * _SWEEP if trainer.limit else auto_rate(trainer, rows) * _ADAPTIVE_SWEEP
+    traces = (trainer.train(rows, rate) for rate in rates)
     excess = np.array([math.inf if trace.overflowed else trace.excess[-1] for trace in traces])
-    return rates, excess + course.scaled.problem.mse
+    return rates, excess + trainer.scaled.problem.mse

@@ -5,76 +5,76 @@ from dataclasses import replace
 
 import numpy as np
 
-from .optimizers import Rule
-from .trace import R2_TOLERANCE, Course
+from ..arrays import Array
+from .trainer import R2_TOLERANCE, Trainer
 
 _NOISE_ALLOWED = 0.001  # the loss that batch noise may add, as a share of the target's variance
 _TRIALS = 14
 
 
-def auto_rate(course: Course) -> float:
-    if course.optimizer.adaptive:
-        return _adaptive_rate(course)
-    return 1 / course.scaled.curvature if course.full_batch else _batch_rate(course)
+def auto_rate(trainer: Trainer, rows: Array) -> float:
+    if trainer.optimizer.is_adaptive:
+        return _adaptive_rate(trainer)
+    return 1 / trainer.scaled.curvature if trainer.full_batch else _batch_rate(trainer, rows)
 
 
-def auto_work(course: Course) -> int:
+def auto_work(trainer: Trainer) -> int:
     """The work of choosing the rate, in the units of `limits.WORK`."""
-    return _TRIALS * _pilot(course).work if course.optimizer.adaptive else 0
+    return _TRIALS * _pilot(trainer).work if trainer.optimizer.is_adaptive else 0
 
 
-def _batch_rate(course: Course) -> float:
+def _batch_rate(trainer: Trainer, rows: Array) -> float:
     """The largest rate that is stable on any batch and keeps the noise floor low.
 
     A batch of b rows has curvature up to about λmax + 2·max‖row‖²/b, and leaves the loss about
     rate·MSE·trace(H)/2b above the best. Momentum β multiplies the rate by 1/(1 − β).
     """
-    scaled, problem, x = course.scaled, course.scaled.problem, course.rows[:, :-1]
-    lengths, share = np.einsum("ij,ij->i", x, x), _noise_share(course)
-    stable = 1 / (scaled.curvature + course.boost * 2 * float(lengths.max()) * share)
-    floor = course.boost * problem.mse * float(lengths.mean()) * share
+    scaled, problem, x = trainer.scaled, trainer.scaled.problem, rows[:, :-1]
+    lengths, share = np.einsum("ij,ij->i", x, x), _noise_share(trainer)
+    stable = 1 / (scaled.curvature + trainer.boost * 2 * float(lengths.max()) * share)
+    floor = trainer.boost * problem.mse * float(lengths.mean()) * share
     return min(stable, _NOISE_ALLOWED * problem.variance / floor) if floor else stable
 
 
-def _noise_share(course: Course) -> float:
+def _noise_share(trainer: Trainer) -> float:
     """The variance of a batch's mean over that of one row, when rows are drawn without repeats."""
-    rows = course.scaled.problem.rows
-    return (rows - course.batch) / (course.batch * (rows - 1))
+    rows = trainer.scaled.problem.rows
+    return (rows - trainer.batch) / (trainer.batch * (rows - 1))
 
 
-def _pilot(course: Course) -> Course:
-    return replace(course, batch_size=None, epochs=min(course.steps, 2000))
+def _pilot(trainer: Trainer) -> Trainer:
+    return replace(trainer, batch_size=None, epochs=min(trainer.steps, 2000))
 
 
-def _adaptive_rate(course: Course) -> float:
+def _adaptive_rate(trainer: Trainer) -> float:
     """An adaptive step is about as long as the rate, so the rate must suit the weights' size.
 
     Trial runs on R, which cost nothing per row, find it. Batch noise then caps it.
     """
-    scaled, problem, pilot = course.scaled, course.scaled.problem, _pilot(course)
+    scaled, problem, pilot = trainer.scaled, trainer.scaled.problem, _pilot(trainer)
     sizes = np.sqrt(np.square(scaled.a).mean(axis=0) * len(scaled.a) / problem.rows)
     spread = math.sqrt(problem.variance) / scaled.target_spread
     fine = spread / float(sizes.max())
     distance = max(float(np.abs(scaled.optimum).max()), fine)
 
     def shortfall(rate: float) -> tuple[float, float]:
-        trace = pilot.run(rate)
+        trace = pilot.train(scaled.system, rate)
         late = math.inf if trace.overflowed else trace.excess[-1 - pilot.epochs // 10 :].mean()
         return max(late, R2_TOLERANCE * problem.variance), trace.stayed or math.inf
 
     with np.errstate(over="ignore"):
         best = min(np.geomspace(fine / 1000, 2 * distance, _TRIALS).tolist(), key=shortfall)
     # Dividing by the gradient's size leaves the loss about rate·RMSE·Σ sizes/2√b above the best.
-    floor = math.sqrt(problem.mse * _noise_share(course)) / scaled.target_spread * sizes.sum() / 2
+    floor = math.sqrt(problem.mse * _noise_share(trainer)) / scaled.target_spread * sizes.sum() / 2
     quiet = _NOISE_ALLOWED * spread**2 / floor if floor else math.inf
-    reach = float(course.steps)  # how many rates far the run can travel
-    if course.optimizer.rule == Rule.ADAGRAD:  # its steps shrink as 1/√t
+    reach = float(trainer.steps)  # how many rates far the run can travel
+    if trainer.optimizer.steps_shrink:
         reach = math.sqrt(reach)
         quiet *= reach
-    elif course.optimizer.rule == Rule.RMSPROP or not course.full_batch:
+    elif trainer.optimizer.steps_persist or not trainer.full_batch:
         # Each weight ends up swinging by half a rate, however lucky the trial was.
         quiet = min(quiet, spread * math.sqrt(8 * _NOISE_ALLOWED / (scaled.curvature * len(sizes))))
-        best = max(best * pilot.epochs / course.steps, min(best, fine / 1000))
+        best = max(best * pilot.epochs / trainer.steps, min(best, fine / 1000))
     # Arriving is worth some noise, but not a step that swings the prediction by its whole spread.
     needed = 4 * distance / reach
     return float(min(best, max(quiet, needed if needed < fine else 0.0)))

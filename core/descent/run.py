@@ -1,7 +1,7 @@
 """One descent, and the verdict on it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array
 from .forecast import epochs_needed, out_of_reach
 from .rates import auto_rate
-from .trace import Course, Trace
+from .trainer import Trace, Trainer
 
 _PATIENCE = 100  # a run that needs this many times the epochs given has stalled
 
@@ -26,44 +26,60 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    course: Course
+    trainer: Trainer
     rate: float
+    rate_was_given: bool
     trace: Trace
     outcome: Outcome
     epochs_needed: float | None  # only where theory gives it
+    safe_rate: float | None  # after a run that diverged: the limit or, without one, the `auto` rate
+
+    @property
+    def epochs(self) -> int:
+        """The epoch from which a converged run stayed so; for another run, the epochs that it ran."""
+        if self.outcome == Outcome.CONVERGED and self.trace.stayed is not None:
+            return self.trace.stayed
+        return self.trace.epochs
 
     @property
     def losses(self) -> Array:
         """The MSE at each epoch from 0."""
-        return self.trace.excess + self.course.scaled.problem.mse
+        return self.trace.excess + self.trainer.scaled.problem.mse
 
     @property
-    def slow_weight(self) -> int | None:
+    def slowest_weight(self) -> int | None:
         """Of the weights that missed, the one with the longest way to go; a feature if any."""
-        scaled = self.course.scaled
+        scaled = self.trainer.scaled
         error = self.trace.path[-1] - scaled.optimum
-        missed = self.course.misses(error) > 1
+        missed = self.trainer.misses(error) > 1
         if scaled.problem.intercept and missed[1:].any():
             missed[0] = False
-        return int(np.argmax(np.abs(error) * missed)) if missed.any() else None
+        return int(np.where(missed, np.abs(error), 0).argmax()) if missed.any() else None
 
 
-def descend(course: Course, rate: float | None) -> Run:
-    rate = auto_rate(course) if rate is None else rate
-    trace, limit = course.run(rate), course.limit
+def descend(trainer: Trainer, rows: Array, given_rate: float | None) -> Run:
+    rate = auto_rate(trainer, rows) if given_rate is None else given_rate
+    trace = trainer.train(rows, rate)
+    outcome, needed = _judge(trainer, rate, trace)
+    safe_rate = None
+    if outcome == Outcome.DIVERGED:
+        safe_rate = trainer.limit or auto_rate(trainer, rows)
+    return Run(trainer, rate, given_rate is not None, trace, outcome, needed, safe_rate)
+
+
+def _judge(trainer: Trainer, rate: float, trace: Trace) -> tuple[Outcome, float | None]:
+    """The outcome, and the epochs needed where theory gives them."""
+    limit = trainer.limit
     if trace.overflowed or (limit is not None and rate > limit):
-        outcome, needed = Outcome.DIVERGED, None
-    elif trace.stayed is not None:
+        return Outcome.DIVERGED, None
+    if trace.stayed is not None:
         steady = limit is not None or _holds(trace, trace.stayed)
-        outcome, needed = Outcome.CONVERGED if steady else Outcome.HOVERING, None
-    elif course.solver == "gd" and course.full_batch:
-        needed = max(epochs_needed(course, rate), course.epochs + 1)
-        outcome = _by_time(needed, course) if rate != limit else Outcome.HOVERING
-    else:
-        with np.errstate(over="ignore", invalid="ignore"):
-            outcome, needed = _by_last_tenth(course, rate, trace), None
-    # A fresh copy of the course lets go of the scaled rows, which may be large.
-    return Run(replace(course), rate, trace, outcome, needed)
+        return Outcome.CONVERGED if steady else Outcome.HOVERING, None
+    if trainer.optimizer.is_plain and trainer.full_batch:
+        needed = max(epochs_needed(trainer, rate), trainer.epochs + 1)
+        return Outcome.HOVERING if rate == limit else _by_time(needed, trainer), needed
+    with np.errstate(over="ignore", invalid="ignore"):
+        return _by_last_tenth(trainer, rate, trace), None
 
 
 def _holds(trace: Trace, stayed: int) -> bool:
@@ -71,31 +87,36 @@ def _holds(trace: Trace, stayed: int) -> bool:
     return stayed <= 0.9 * trace.epochs or trace.arrived == stayed < trace.epochs
 
 
-def _by_time(needed: float, course: Course) -> Outcome:
-    return Outcome.STALLED if needed > _PATIENCE * course.epochs else Outcome.UNFINISHED
+def _by_time(needed: float, trainer: Trainer) -> Outcome:
+    return Outcome.STALLED if needed > _PATIENCE * trainer.epochs else Outcome.UNFINISHED
 
 
-def _by_last_tenth(course: Course, rate: float, trace: Trace) -> Outcome:
+def _by_last_tenth(trainer: Trainer, rate: float, trace: Trace) -> Outcome:
     """Judge a run that theory does not cover, by its last tenth beside the one before."""
     span = min(max(trace.epochs // 10, 4), (trace.epochs + 1) // 2)
     before, late = np.median(trace.excess[-2 * span :].reshape(2, span), axis=1)
-    can_explode = not course.optimizer.adaptive and course.limit is None
-    if can_explode and late > trace.excess[0] * (2 if late > before else 1000):
-        return Outcome.DIVERGED
-    if not course.optimizer.adaptive and out_of_reach(course, rate, _PATIENCE * course.steps):
-        return Outcome.STALLED
-    errors = trace.path - course.scaled.optimum
+    if not trainer.optimizer.is_adaptive:
+        if trainer.limit is None and late > trace.excess[0] * (2 if late > before else 1000):
+            return Outcome.DIVERGED
+        if out_of_reach(trainer, rate, _PATIENCE * trainer.steps):
+            return Outcome.STALLED
+    return _by_weights(trainer, trace, span, loss_falls=late < before / 4)
+
+
+def _by_weights(trainer: Trainer, trace: Trace, span: int, loss_falls: bool) -> Outcome:
+    """By where the weights were in the last `span` epochs, and how they have moved since the span before."""
+    errors = trace.path - trainer.scaled.optimum
     last = trace.marks > trace.epochs - span
     earlier = ~last & (trace.marks > trace.epochs - 2 * span)
     centre = errors[last].mean(axis=0)
     distance = float(np.linalg.norm(centre))
     wobble = math.sqrt(np.square(errors[last] - centre).sum(axis=1).mean())
-    if distance <= 3 * wobble or course.misses(centre).max() <= 1:
-        shrinking = course.limit is not None or late < before / 4
-        return Outcome.UNFINISHED if shrinking else Outcome.HOVERING
+    if distance <= 3 * wobble or trainer.misses(centre).max() <= 1:
+        return Outcome.UNFINISHED if trainer.limit is not None or loss_falls else Outcome.HOVERING
     pace = (float(np.linalg.norm(errors[earlier].mean(axis=0))) - distance) / span
     if pace > 0:
-        return _by_time(distance / pace * max(1.0, math.log(course.misses(centre).max())), course)
-    # No progress: either it has hardly left the start, or it sits on a floor near the optimum.
-    near = distance < 0.1 * float(np.linalg.norm(errors[0])) and course.limit is None
-    return Outcome.HOVERING if near else Outcome.STALLED if pace > -wobble / span else Outcome.UNFINISHED
+        return _by_time(distance / pace * max(1.0, math.log(trainer.misses(centre).max())), trainer)
+    # No progress: either it sits on a floor near the optimum, or it has hardly left the start.
+    if distance < 0.1 * float(np.linalg.norm(errors[0])) and trainer.limit is None:
+        return Outcome.HOVERING
+    return Outcome.STALLED if pace > -wobble / span else Outcome.UNFINISHED

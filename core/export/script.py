@@ -1,209 +1,170 @@
 """model.py: the fit as a scikit-learn script. Users' names enter it only as string literals."""
 
-import textwrap
-from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
+from jinja2 import Template
 
+from ..answers.fits import DescentFit, Fit, PenalisedFit
+from ..answers.study import Study
 from ..arrays import stack
-from ..data.terms import Source, Term
 from ..descent.run import Outcome
-from ..lazy import load
+from ..libraries import IMPORTING, sklearn
 from ..linear.scaled import condition_number
-from ..linear.scalers import SCALERS
-from ..result import Result
-from .sheets import guard, holdout_name, sources
+from ..linear.solvers import DIRECT_SOLVERS, LeastSquaresSolver, penalised_solvers
+from ..prepare.terms import Source, Term, sources_of
+from ..scaling.scalers import SCALERS
+from ..text.fits import scaled_columns
+from .code import Code, listed
+from .sheets import guard, holdout_name
 
-_POWERS = '''def expand(x, powers, limits):
-    """Clip a column to its limits, then take its powers."""
-    return np.clip(np.asarray(x, dtype=float), *limits) ** np.array(powers)'''
-_RESCALE = """def rescale(x, centre, spread):
-    return (x - np.array(centre)) / np.array(spread)"""
-_WHITEN = '''class Whiten(TransformerMixin, BaseEstimator):
-    """Remove the correlation between standardised columns, moving each as little as possible."""
-
-    def fit(self, z, y=None):
-        _, sizes, axes = np.linalg.svd(z / np.sqrt(len(z)), full_matrices=False)
-        self.matrix_ = axes.T / sizes @ axes
-        return self
-
-    def transform(self, z):
-        return z @ self.matrix_'''
+_TEMPLATE = Path(__file__).with_name("model.py.jinja")
+_AS_IT_IS = '"passthrough"'
 
 
-@dataclass
-class _Script:
-    imports: dict[str, set[str]] = field(default_factory=dict)
-    helpers: dict[str, None] = field(default_factory=dict)
-    steps: list[str] = field(default_factory=list)
-
-    def call(self, path: str, *arguments: str, **keywords: Any) -> str:
-        module, name = path.split(".")
-        self.imports.setdefault(module, set()).add(name)
-        written = (f"{key}={value!r}" for key, value in keywords.items())
-        return f"{name}({', '.join((*arguments, *written))})"
-
-    def function(self, source: str, **keywords: Any) -> str:
-        self.helpers[source] = None
-        name = source.removeprefix("def ").partition("(")[0]
-        return self.call("preprocessing.FunctionTransformer", name, kw_args=keywords)
-
-    def step(self, name: str, code: str, comment: str = "") -> None:
-        self.steps += [*(f"# {line}" for line in textwrap.wrap(comment, 90)), f'("{name}", {code}),']
-
-
-def _list(items: list[str], indent: int) -> str:
-    """On one line if it fits, else one item to a line."""
-    if len(line := f"[{', '.join(items)}]") < 70:
-        return line
-    return "[\n" + "".join(f"{' ' * (indent + 4)}{item},\n" for item in items) + " " * indent + "]"
+def write_script(study: Study, fit: Fit) -> str:
+    code = Code()
+    code.use("pipeline", "Pipeline")
+    code.use("metrics", "mean_squared_error")
+    _encode(code, fit.preprocessing.terms)
+    _scale(code, study, fit)
+    _solve(code, fit)
+    sources, target = sources_of(fit.preprocessing.terms), study.design.target
+    is_positive = f"(data[TARGET] == {_literal(target.level or '')}).astype(float)"
+    template: Template = Template(_TEMPLATE.read_text("utf-8"), trim_blocks=True, keep_trailing_newline=True)
+    return template.render(
+        summary=_summary(fit),
+        code=code,
+        features=listed([_literal(source.name) for source in sources], 0),
+        target=_literal(target.source.name),
+        comments=[f"{s.name!r} counts days since {s.origin}." for s in sources if s.origin is not None],
+        reading=_reading([*sources, target.source]),
+        y="data[TARGET]" if target.level is None else is_positive,
+        held=_literal(holdout_name(study.design)) if fit.problem.holdout else None,
+    )
 
 
-def _encoder(script: _Script, source: Source, terms: list[Term]) -> str:
+def _literal(text: str) -> str:
+    return repr(guard(text))
+
+
+def _helpers() -> ModuleType:
+    with IMPORTING:
+        from . import helpers
+    return helpers
+
+
+def _reading(sources: list[Source]) -> str:
+    labels = {guard(source.name): "str" for source in sources if source.levels}
+    return f"keep_default_na=False, dtype={labels!r}" if labels else "keep_default_na=False"
+
+
+def _encoder(code: Code, source: Source, terms: list[Term]) -> str:
     if source.levels:
         levels = [guard(term.level or "") for term in terms]
         options = {"categories": [levels], "handle_unknown": "ignore", "sparse_output": False}
-        return script.call("preprocessing.OneHotEncoder", **options)
+        return code.call("preprocessing", "OneHotEncoder", **options)
     powers = [term.power for term in terms]
     if powers == [1] and not source.fences:
-        return '"passthrough"'
-    return script.function(_POWERS, powers=powers, limits=source.fences or (None, None))
+        return _AS_IT_IS
+    return code.function(_helpers().expand, powers=powers, limits=source.fences or (None, None))
 
 
-def _prepare(script: _Script, result: Result) -> None:
-    encoders = [
-        (_encoder(script, source, [t for t in result.view.terms if t.source == source]), source)
-        for source in sources(result)
-    ]
-    parts: list[str] = []
-    for encoder, group in groupby(encoders, key=lambda pair: pair[0]):
-        columns = [repr(guard(source.name)) for _, source in group]
-        for chosen in [columns] if encoder == '"passthrough"' else [[c] for c in columns]:
-            parts.append(f'("part{len(parts) + 1}", {encoder}, {_list(chosen, 8)})')
-    if all(encoder == '"passthrough"' for encoder, _ in encoders):
-        parts = ['("numbers", "passthrough", FEATURES)']
-    script.step("columns", script.call("compose.ColumnTransformer", _list(parts, 4)))
-
-
-def _library_scaler(result: Result) -> tuple[str, dict[str, Any]] | None:
-    """scikit-learn's own affine scaler, if it has one that is right on these columns."""
-    shift = result.problem.intercept
-    no_mean = {} if shift else {"with_mean": False}
-    known: dict[str, tuple[str, dict[str, Any]]] = {
-        "standard": ("StandardScaler", no_mean),
-        "whiten": ("StandardScaler", no_mean),
-        "center": ("StandardScaler", {"with_std": False, **no_mean}),
-        "minmax": ("MinMaxScaler", {}),
-        "maxabs": ("MaxAbsScaler", {}),
-        "robust": ("RobustScaler", {} if shift else {"with_centering": False}),
+def _encode(code: Code, terms: list[Term]) -> None:
+    encoders = {
+        _literal(source.name): _encoder(code, source, [term for term in terms if term.source == source])
+        for source in sources_of(terms)
     }
-    if result.scaler not in known:
+    groups: list[tuple[str, list[str]]] = []
+    for encoder, columns in groupby(encoders, key=encoders.__getitem__):
+        names = list(columns)
+        groups += [(encoder, names)] if encoder == _AS_IT_IS else [(encoder, [name]) for name in names]
+    parts = [
+        f'("part{k}", {encoder}, {listed(columns, 8)})' for k, (encoder, columns) in enumerate(groups, 1)
+    ]
+    if set(encoders.values()) == {_AS_IT_IS}:
+        parts = [f'("numbers", {_AS_IT_IS}, FEATURES)']
+    code.step("columns", code.call("compose", "ColumnTransformer", listed(parts, 4)))
+
+
+def _library_scaler(study: Study, fit: Fit) -> Any:
+    """scikit-learn's own affine scaler, if it has one that is right on these columns."""
+    exported, fitted = SCALERS[fit.scaler].exported, fit.preprocessing.fitted
+    if exported is None:
         return None
-    name, options = known[result.scaler]
-    scaling, x = result.view.scaling, stack(result.problem.features.columns)
-    ours, theirs = ((x - scaling.centre) / scaling.spread, load(f"sklearn.preprocessing.{name}")(**options))
-    error = np.abs(theirs.fit_transform(x) - ours).max(axis=0)
-    return (name, options) if (error <= 1e-10 * np.abs(ours).max(axis=0)).all() else None
+    scaler = exported(fit.problem.intercept)
+    features = study.columns[:-1]
+    step = max(1, 2_000_000 // fit.problem.rows)  # a few columns at a time, to spare memory
+    for start in range(0, len(features), step):
+        some = slice(start, start + step)
+        x = stack(features[some])
+        ours = (x - fitted.centre[some]) / fitted.spread[some]
+        if (np.abs(scaler.fit_transform(x) - ours).max(axis=0) > 1e-10 * np.abs(ours).max(axis=0)).any():
+            return None
+    return scaler
 
 
-def _scale(script: _Script, result: Result) -> None:
-    scaling = result.view.scaling
-    if library := _library_scaler(result):
-        script.step("scale", script.call(f"preprocessing.{library[0]}", **library[1]))
-    elif scaling.centre.any() or (scaling.spread != 1).any():
-        fixed = script.function(_RESCALE, centre=scaling.centre.tolist(), spread=scaling.spread.tolist())
-        why = "scikit-learn has no scaler that is right here, so these figures come from data.csv."
-        script.step("scale", fixed, why)
-    if scaling.mix is not None:
-        script.helpers[_WHITEN] = None
-        script.imports["base"] = {"BaseEstimator", "TransformerMixin"}
-        script.step("whiten", "Whiten()")
-    if (bend := scaling.bend) is not None:
-        defaults = type(bend)().get_params()
-        changed = {key: value for key, value in bend.get_params().items() if value != defaults[key]}
-        script.step("reshape", script.call(f"preprocessing.{type(bend).__name__}", **changed))
-        if len(kept := result.problem.kept) < len(result.view.terms):
-            keep = script.call("compose.ColumnTransformer", f'[("keep", "passthrough", {kept})]')
-            script.step("independent", keep, "Reshaping made the other columns redundant.")
+def _scale(code: Code, study: Study, fit: Fit) -> None:
+    fitted = fit.preprocessing.fitted
+    if library := _library_scaler(study, fit):
+        code.step("scale", code.estimator(library))
+    elif fitted.centre.any() or (fitted.spread != 1).any():
+        fixed = code.function(
+            _helpers().rescale, centre=fitted.centre.tolist(), spread=fitted.spread.tolist()
+        )
+        code.step(
+            "scale", fixed, "scikit-learn has no scaler that is right here, so these come from data.csv."
+        )
+    if fitted.whitening is not None:
+        code.use("base", "BaseEstimator", "TransformerMixin")
+        code.step("whiten", f"{code.include(_helpers().Whiten)}()")
+    if fitted.transformer is not None:
+        code.step("reshape", code.estimator(fitted.transformer))
+        if len(kept := fit.problem.kept) < len(fit.preprocessing.terms):
+            keep = code.call("compose", "ColumnTransformer", f'[("keep", {_AS_IT_IS}, {kept})]')
+            code.step("independent", keep, "Reshaping made the other columns redundant.")
 
 
-def _solve(script: _Script, result: Result, penalty: float) -> None:
-    options: dict[str, Any] = {} if result.problem.intercept else {"fit_intercept": False}
-    if result.solver == "ridge" and penalty:
-        script.step("fit", script.call("linear_model.Ridge", alpha=penalty, **options))
-    elif result.solver == "lasso" and penalty:
-        exact = {"alpha": penalty, "tol": 1e-14, "max_iter": 10_000_000, "precompute": True}
-        script.step("fit", script.call("linear_model.Lasso", **exact, **options))
-    elif result.solver == "sklearn":
-        script.step("fit", script.call("linear_model.LinearRegression", **options))
-    else:
-        first = int(result.problem.intercept)
-        if condition_number(result.scaled.a[first:, first:]) > 1e12:
-            balance = script.call("preprocessing.StandardScaler", with_mean=bool(first))
-            why = "This changes no prediction. It stops the solver from losing the narrow columns."
-            script.step("balance", balance, why)
-        why = "The default tol of 1e-6 silently drops real columns."
-        script.step("fit", script.call("linear_model.LinearRegression", tol=1e-15, **options), why)
+def _own_estimator(fit: Fit) -> object | None:
+    """The solver's own, unless the accurate least-squares fit is exported in its place."""
+    solver, intercept = DIRECT_SOLVERS.get(fit.solver), fit.problem.intercept
+    estimator: object | None = None
+    if isinstance(fit, PenalisedFit) and fit.penalty:
+        estimator = penalised_solvers()[fit.solver].exported(fit.penalty, intercept)
+    elif isinstance(solver, LeastSquaresSolver) and solver.exported:
+        estimator = solver.exported(intercept)
+    return estimator
 
 
-def _summary(result: Result) -> str:
-    text = f"A linear model on {SCALERS[result.scaler].title.lower()} columns, exported from ScaleLab."
-    if result.run:
-        text += (
-            f"\n\nThe fit used {result.solver}, with the outcome {result.outcome}. This script holds the"
+def _solve(code: Code, fit: Fit) -> None:
+    if (own := _own_estimator(fit)) is not None:
+        code.step("fit", code.estimator(own))
+        return
+    intercept = fit.problem.intercept
+    if condition_number(fit.scaled.centred_system[:, :-1]) > 1e12:
+        balance = code.estimator(sklearn().preprocessing.StandardScaler(with_mean=intercept))
+        code.step("balance", balance, "This changes no prediction. It keeps the solver from losing columns.")
+    accurate = sklearn().linear_model.LinearRegression(tol=1e-15, fit_intercept=intercept)
+    code.step("fit", code.estimator(accurate), "The default tol of 1e-6 silently drops real columns.")
+
+
+def _summary(fit: Fit) -> str:
+    summary = f"A linear model on {scaled_columns(fit.scaler)}, exported from ScaleLab."
+    if isinstance(fit, DescentFit):
+        return (
+            f"{summary}\n\nThe fit used {fit.solver}, with the outcome {fit.outcome}. This script holds the"
             "\nleast-squares pipeline that descent converges to, and not the descent itself."
         )
-    elif result.outcome == Outcome.INACCURATE and result.solver == "sklearn":
-        text += (
-            "\n\nWARNING: on these columns scikit-learn's defaults give a wrong fit, which this script"
-            "\nrepeats. Export the solver qr for the right one."
+    if fit.outcome != Outcome.INACCURATE:
+        return summary
+    if _own_estimator(fit) is None:
+        return (
+            f"{summary}\n\nThe solver {fit.solver} was inaccurate here. This script holds the accurate fit."
         )
-    elif result.outcome == Outcome.INACCURATE:
-        text += f"\n\nThe solver {result.solver} was inaccurate here. This script holds the accurate fit."
-    return text
-
-
-def _data(result: Result) -> list[str]:
-    target = result.view.design.target
-    labelled = [s for s in (*sources(result), target.source) if s.levels]
-    options = ", dtype={" + ", ".join(f"{guard(s.name)!r}: str" for s in labelled) + "}" if labelled else ""
-    y = "data[TARGET]" if target.level is None else f"(data[TARGET] == {guard(target.level)!r}).astype(float)"
-    lines = [
-        f"FEATURES = {_list([repr(guard(source.name)) for source in sources(result)], 0)}",
-        f"TARGET = {guard(target.source.name)!r}",
-        *(f"# {s.name!r} counts days since {s.origin}." for s in sources(result) if s.origin is not None),
-        "",
-        'path = Path(__file__).with_name("data.csv")',
-        f"data = pd.read_csv(path, keep_default_na=False{options})",
-        f"X, y = data[FEATURES], {y}",
-    ]
-    if result.rows_held_out:
-        lines += [
-            f"held = data[{guard(holdout_name(result))!r}] == 1",
-            "X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]",
-        ]
-    return lines
-
-
-def write_script(result: Result, penalty: float) -> str:
-    script = _Script({"pipeline": {"Pipeline"}, "metrics": {"mean_squared_error"}})
-    _prepare(script, result)
-    _scale(script, result)
-    _solve(script, result, penalty)
-    held = [
-        "holdout_mse = mean_squared_error(y_held, model.predict(X_held))",
-        'print("holdout_mse =", holdout_mse)',
-    ]
-    lines = [
-        f'"""{_summary(result)}"""', "", "from pathlib import Path", "",
-        *["import numpy as np"] * bool(script.helpers), "import pandas as pd",
-        *(f"from sklearn.{m} import {', '.join(sorted(n))}" for m, n in sorted(script.imports.items())),
-        "", *_data(result), "",
-        *(f"\n{helper}\n" for helper in script.helpers), *[""] * bool(script.helpers),
-        "model = Pipeline([", *(f"    {step}" for step in script.steps), "])",
-        "model.fit(X, y)", "", *held * bool(result.rows_held_out),
-        "mse = mean_squared_error(y, model.predict(X))", 'print("mse =", mse)', "",
-    ]  # fmt: skip
-    return "\n".join(lines)
+    return (
+        f"{summary}\n\nWARNING: on these columns scikit-learn's defaults give a wrong fit, which this script"
+        "\nrepeats. Export the solver qr for the right one."
+    )

@@ -8,11 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from ..answers.fits import Fit
+from ..answers.study import Study
 from ..arrays import stack
-from ..data.terms import Source
-from ..result import Result
+from ..prepare.columns import as_text
+from ..prepare.design import Design
+from ..prepare.terms import Source, compute, sources_of
 from ..tables.naming import tidy_names
-from ..tables.roles import as_text
 
 _STARTS_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 
@@ -39,50 +41,48 @@ def _cells(column: pd.Series) -> pa.Array:
     return pa.array([guard(text) for text in found], pa.string()).take(pa.array(codes, mask=codes < 0))
 
 
-def sources(result: Result) -> list[Source]:
-    return list(dict.fromkeys(term.source for term in result.view.terms))
+def _fresh_name(name: str, taken: list[str]) -> str:
+    return tidy_names([*taken, name])[-1]
 
 
-def fresh_name(name: str, taken: list[str]) -> str:
-    return tidy_names([*taken, name], [])[-1]
+def holdout_name(design: Design) -> str:
+    return _fresh_name("held_out", [source.name for source in design.values])
 
 
-def holdout_name(result: Result) -> str:
-    return fresh_name("held_out", [source.name for source in result.view.design.values])
-
-
-def _marked(result: Result, columns: dict[str, object]) -> pd.DataFrame:
+def _used_rows(design: Design, columns: dict[str, object]) -> pd.DataFrame:
     """The training and the held-out rows, in the table's order."""
-    design = result.view.design
     frame, used = pd.DataFrame(columns), np.zeros(design.rows, bool)
     used[design.training] = True
     if design.held is not None:
-        frame[holdout_name(result)] = (~used).astype(int)
+        frame[holdout_name(design)] = (~used).astype(int)
         used[design.held] = True
     return frame[used]
 
 
-def _as_written(result: Result, source: Source) -> object:
-    values = result.view.design.values[source]
+def _as_written(design: Design, source: Source) -> object:
+    values = design.values[source]
     if source.levels:
         return pd.Categorical.from_codes(values, source.levels)
     whole = np.abs(values).max() < 2**53 and (values % 1 == 0).all()
     return values.astype(np.int64) if whole else values
 
 
-def cleaned(result: Result) -> pd.DataFrame:
+def cleaned(study: Study, fit: Fit) -> pd.DataFrame:
     """The columns and rows that the fit used. Dates are elapsed days; nothing is clipped yet."""
-    used = [*sources(result), result.view.design.target.source]
-    return _marked(result, {source.name: _as_written(result, source) for source in used})
+    design = study.design
+    sources = sources_of([*fit.preprocessing.terms, design.target])
+    return _used_rows(design, {source.name: _as_written(design, source) for source in sources})
 
 
-def scaled(result: Result) -> pd.DataFrame:
-    view, target = result.view, result.view.design.target.source
-    x = stack([term.compute(view.design.values[term.source]) for term in view.terms])
-    columns: dict[str, object] = dict(zip((term.name for term in view.terms), view.scaling.transform(x).T))
-    return _marked(result, columns | {fresh_name(target.name, list(columns)): _as_written(result, target)})
+def scaled(study: Study, fit: Fit) -> pd.DataFrame:
+    design, terms = study.design, fit.preprocessing.terms
+    z = fit.preprocessing.fitted.transform(stack(compute(terms, design.values, slice(None))))
+    columns: dict[str, object] = dict(zip((term.name for term in terms), z.T))
+    target = design.target.source
+    columns[_fresh_name(target.name, list(columns))] = _as_written(design, target)
+    return _used_rows(design, columns)
 
 
-def with_predictions(result: Result, frame: pd.DataFrame) -> pd.DataFrame:
-    name = fresh_name(f"predicted {result.view.design.target.name}", list(frame.columns))
-    return pd.concat([pd.DataFrame({name: result.predict(frame)}, frame.index), frame], axis=1)
+def with_predictions(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
+    name = _fresh_name(f"predicted {fit.preprocessing.target.name}", list(frame.columns))
+    return pd.concat([pd.DataFrame({name: fit.predict(frame)}, frame.index), frame], axis=1)

@@ -8,12 +8,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import EPS, Array, Columns, Mask, is_constant
-from . import householder
 
 # Blocks and panels are small enough to stay in the processor's cache and on one BLAS thread: waking
 # more costs far more than it saves. A power of two would make a block's columns collide in the cache.
 _BLOCK_ROWS, _BLOCK_CELLS = 2040, 62_000
-_FEW_CELLS = 50_000  # not worth loading compiled code for
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,15 +22,11 @@ class Factor:
     squares. A column far from zero is moved by an anchor that subtracts without rounding.
     """
 
-    columns: Columns
+    rows: int
     low: Array
     high: Array
     anchor: Array
     r: Array
-
-    @property
-    def rows(self) -> int:
-        return len(self.columns[0])
 
     @cached_property
     def mean(self) -> Array:
@@ -53,11 +47,6 @@ class Factor:
         constant: Mask = is_constant(self.low, self.high)
         return constant
 
-    @cached_property
-    def quartiles(self) -> Array:
-        """Shape (3, p). Unlike the other statistics, these need the rows."""
-        return np.array([np.percentile(np.asarray(c, np.float64), [25, 50, 75]) for c in self.columns]).T
-
     def shifted(self, centre: Array | float) -> Array:
         """R of [1, X − centre]: a shift changes only the first row."""
         r = self.r.copy()
@@ -70,9 +59,14 @@ class Factor:
 
     def select(self, kept: Sequence[int]) -> "Factor":
         """The factor of some of the columns, without another pass over the rows."""
+        if len(kept) == len(self.low):
+            return self
         at = list(kept)
         r = triangle(self.r[:, [0, *(j + 1 for j in at)]])
-        return Factor([self.columns[j] for j in at], self.low[at], self.high[at], self.anchor[at], r)
+        return Factor(self.rows, self.low[at], self.high[at], self.anchor[at], r)
+
+    def without_last(self) -> "Factor":
+        return Factor(self.rows, self.low[:-1], self.high[:-1], self.anchor[:-1], self.r[:-1, :-1])
 
     def independent(self, candidates: Sequence[int], intercept: bool) -> list[int]:
         """The candidates that are not combinations of earlier ones, up to rounding.
@@ -84,16 +78,18 @@ class Factor:
         root = np.sqrt(self.rows)
         noise = EPS * (32 + root) * np.sqrt(np.square(full).sum(axis=0))
         noise[1:] += 2 * EPS * root * np.abs(self.mean)
-        at = [0] * intercept + [j + 1 for j in candidates]
+        at = [j + 1 for j in candidates]
+        if intercept:
+            at.insert(0, 0)
         leading = at == list(range(len(at)))
-        r, noise = full[: len(at), : len(at)] if leading else triangle(full[:, at]), noise[at]
+        r = full[: len(at), : len(at)] if leading else triangle(full[:, at])
         while at:
-            explained = noise @ np.abs(invert(r)) < 1
-            if explained.all():
+            stands_out = noise[at] @ np.abs(invert(r)) < 1
+            if stands_out.all():
                 break
-            first = int(explained.argmin())
+            first = int(stands_out.argmin())
             del at[first]
-            r, noise = triangle(np.delete(r, first, axis=1)), np.delete(noise, first)
+            r = triangle(np.delete(r, first, axis=1))
         return [j - 1 for j in at if j]
 
 
@@ -144,17 +140,12 @@ def blocks(columns: Columns, anchor: Array) -> Iterator[Array]:
 
 
 def factorize(columns: Columns) -> Factor:
-    low, high = (np.array([*map(end.reduce, columns)], np.float64) for end in (np.minimum, np.maximum))
+    low = np.array([np.minimum.reduce(column) for column in columns], np.float64)
+    high = np.array([np.maximum.reduce(column) for column in columns], np.float64)
     # Sterbenz's lemma: x − c is exact when x lies between c/2 and 2c.
     far_from_zero = high - low <= np.minimum(abs(low), abs(high))
     anchor = np.where(far_from_zero, low / 2 + high / 2, 0.0)
-    r = np.zeros((len(columns) + 1,) * 2, order="F")
-    long = len(columns[0]) * len(r) > _FEW_CELLS and len(r) <= householder.MOST_COLUMNS
-    sizes = np.maximum(-low, high)
-    own = long and householder.SIZES[0] < sizes.min() and sizes.max() < householder.SIZES[1]
+    r = np.zeros((len(columns) + 1, len(columns) + 1), order="F")
     for block in blocks(columns, anchor):
-        if own:
-            householder.absorb(r, block)
-        else:
-            r = _absorb(r, block.T)
-    return Factor(columns, low, high, anchor, r)
+        r = _absorb(r, block.T)
+    return Factor(len(columns[0]), low, high, anchor, r)

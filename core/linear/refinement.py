@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Array, Columns
-from ..compiled import compiled, fma, helper
+from ..compiled import Compiled, fma, helper
 from .factor import blocks
 
 _LANES = 64  # separate running sums, so that the processor can advance several at once
@@ -20,7 +20,7 @@ def _add_product(high: float, low: float, a: float, b: float) -> tuple[float, fl
     return total, low + (lost + fma(a, b, -product))
 
 
-@compiled()
+@Compiled
 def _accumulate(block: Array, combination: Array, sums: Array) -> None:
     """Add each column's products with the residual, and last its square, to the running sums."""
     width, rows = block.shape
@@ -42,7 +42,7 @@ def _accumulate(block: Array, combination: Array, sums: Array) -> None:
                 upper[i], lower[i] = _add_product(upper[i], lower[i] + x[i] * low[i], x[i], high[i])
 
 
-@compiled()
+@Compiled
 def exact_products(matrix: Array, vector: Array) -> Array:
     """matrix·vector, rounded once however much its terms cancel."""
     products = np.empty(len(matrix))

@@ -7,20 +7,23 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import Array, stack
+from ..arrays import Array, Columns
+from ..scaling.fitted import FittedScaler
 from .factor import Factor, blocks, triangle
 from .problem import Problem
-from .scalers import Scaling
 
 _MOST_REAL_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Scaled:
-    """Minimise ‖A·θ − b‖²/n over scaled weights θ, where [A, b] = [1, z, y] once scaled."""
+class ScaledProblem:
+    """Minimise ‖A·θ − b‖²/n over scaled weights θ, where [A, b] = [1, z, y] once scaled.
+
+    It holds none of the rows: a method that needs them takes the problem's columns, [X, y].
+    """
 
     problem: Problem
-    scaling: Scaling  # affine; a reshaping scaler has already made `problem` from its output
+    scaler: FittedScaler  # affine; a reshaping scaler has already made `problem` from its output
     scale_target: bool = False
 
     @cached_property
@@ -34,13 +37,13 @@ class Scaled:
 
     @cached_property
     def _centres(self) -> Array:
-        return np.concatenate((self.scaling.centre, [self.target_centre]))
+        return np.concatenate((self.scaler.centre, [self.target_centre]))
 
     def _stretch(self, centred: Array) -> Array:
         """Finish scaling rows of [1, X, y] whose centres are already taken off."""
-        centred[:, 1:-1] = self.scaling.stretch(centred[:, 1:-1])
+        centred[:, 1:-1] = self.scaler.stretch(centred[:, 1:-1])
         centred[:, -1] /= self.target_spread
-        return centred[:, not self.problem.intercept :]
+        return centred if self.problem.intercept else centred[:, 1:]
 
     def _scaled_factor(self, factor: Factor) -> Array:
         return self._stretch(factor.shifted(self._centres))
@@ -55,68 +58,69 @@ class Scaled:
     def a(self) -> Array:
         return self.system[:, :-1]
 
-    def table(self) -> Array:
+    @property
+    def centred_system(self) -> Array:
+        """[A, b] for the slopes alone: below its first row, R belongs to centred columns."""
+        first = self.problem.first_slope
+        return self.system[first:, first:]
+
+    def table(self, columns: Columns) -> Array:
         """[A, b] in the table's own rows: shape (n, k + 1)."""
         rows, start = np.empty((self.problem.rows, self.system.shape[1])), 0
-        for block in blocks(self.problem.factor.columns, self._centres):
+        for block in blocks(columns, self._centres):
             rows[start : start + block.shape[1]] = self._stretch(block.T)
             start += block.shape[1]
         return rows
 
-    def stand_in(self) -> Array:
+    def equivalent_rows(self, columns: Columns) -> Array:
         """Rows of [A, b] for a textbook solver: the table's, or few with the same moments."""
         if self.problem.rows <= _MOST_REAL_ROWS:
-            return self.table()
+            return self.table(columns)
         r = self._scaled_factor(self.problem.factor)
         # Any orthogonal matrix whose first column is constant turns R's first column into ones.
         rotation = np.linalg.qr(np.ones((len(r), 1)), mode="complete")[0]
         rotation *= np.sign(rotation[0, 0] * self.problem.factor.r[0, 0])
         return np.asarray(rotation @ r * math.sqrt(len(r) / self.problem.rows))
 
-    def column(self, j: int) -> Array:
-        """One scaled feature, in all the rows."""
-        columns, scaling = self.problem.features.columns, self.scaling
-        if scaling.mix is None:
-            return np.asarray((columns[j] - scaling.centre[j]) / scaling.spread[j])
-        share = scaling.mix[:, j] / scaling.spread
-        return np.concatenate([share @ block[1:] for block in blocks(columns, scaling.centre)])
-
     @cached_property
-    def back(self) -> Array:
+    def unscaling(self) -> Array:
         """The matrix that takes a change of θ to original units: w = w′/spread, b = b′ − w·centre."""
-        slopes = np.eye(len(self.scaling.spread)) if self.scaling.mix is None else self.scaling.mix
-        slopes = slopes / self.scaling.spread[:, None]
+        scaler = self.scaler
+        slopes = np.eye(len(scaler.spread)) if scaler.whitening is None else scaler.whitening
+        slopes = slopes / scaler.spread[:, None]
         if not self.problem.intercept:
             return slopes * self.target_spread
-        back = np.eye(len(slopes) + 1)
-        back[0, 1:], back[1:, 1:] = -self.scaling.centre @ slopes, slopes
-        return back * self.target_spread
+        matrix = np.eye(len(slopes) + 1)
+        matrix[0, 1:], matrix[1:, 1:] = -scaler.centre @ slopes, slopes
+        return matrix * self.target_spread
 
     def original(self, theta: Array) -> Array:
         """Scaled weights, or rows of them, in the table's units."""
-        weights = theta @ self.back.T
+        weights = theta @ self.unscaling.T
         weights[..., 0] += self.target_centre
         return weights
+
+    def theta_of(self, weights: Array) -> Array:
+        """Weights in the table's units as scaled ones."""
+        return np.asarray(self.optimum + np.linalg.solve(self.unscaling, weights - self.problem.weights))
 
     @cached_property
     def optimum(self) -> Array:
         """The reference answer in scaled weights."""
-        problem, scaling = self.problem, self.scaling
-        theta: Array = problem.slopes * scaling.spread
-        if scaling.mix is not None:
-            theta = np.asarray(np.linalg.solve(scaling.mix, theta), np.float64)
+        problem, scaler = self.problem, self.scaler
+        theta: Array = problem.slopes * scaler.spread
+        if scaler.whitening is not None:
+            theta = np.asarray(np.linalg.solve(scaler.whitening, theta), np.float64)
         if problem.intercept:
             moved = self._centres - problem.factor.anchor
-            level = problem.level - moved[-1] + problem.slopes @ moved[:-1]
-            theta = np.concatenate(([level], theta))
+            intercept = problem.anchored_intercept - moved[-1] + problem.slopes @ moved[:-1]
+            theta = np.concatenate(([intercept], theta))
         return theta / self.target_spread
 
-    def excess(self, error: Array) -> Array:
-        """The MSE above the best, ‖A·e‖²/n in the target's units, at θ = optimum + e."""
-        return _mean_squares(error @ self.a.T * self.target_spread, self.problem.rows)
-
     def mse(self, theta: Array) -> float:
-        return self.problem.mse + float(self.excess(theta - self.optimum))
+        """The best MSE plus ‖A·(θ − optimum)‖²/n, in the target's units."""
+        excess = _mean_squares((theta - self.optimum) @ self.a.T * self.target_spread, self.problem.rows)
+        return self.problem.mse + float(excess)
 
     def holdout_mse(self, theta: Array) -> Array | None:
         if (holdout := self.problem.holdout) is None:
@@ -126,20 +130,19 @@ class Scaled:
         return _mean_squares(residuals, holdout.rows)
 
     def predict(self, x: Array, theta: Array) -> Array:
-        level = theta[0] if self.problem.intercept else 0.0
-        scaled = level + self.scaling.transform(x) @ theta[self.problem.intercept :]
+        intercept = theta[0] if self.problem.intercept else 0.0
+        scaled = intercept + self.scaler.transform(x) @ theta[self.problem.first_slope :]
         return np.asarray(scaled * self.target_spread + self.target_centre)
-
-    def fitted(self, theta: Array) -> Array:
-        """Predictions for the training rows."""
-        columns, step = self.problem.features.columns, 1 << 14
-        parts = (slice(start, start + step) for start in range(0, self.problem.rows, step))
-        return np.concatenate([self.predict(stack(columns, part), theta) for part in parts])
 
     @cached_property
     def curvature(self) -> float:
         """λmax of the Hessian (2/n)·AᵀA."""
         return 2 * _norm(self.a) ** 2 / self.problem.rows
+
+    @property
+    def max_learning_rate(self) -> float:
+        """2/λmax: the limit for full-batch gradient descent."""
+        return 2 / self.curvature
 
     @cached_property
     def condition_number(self) -> float:

@@ -1,29 +1,65 @@
-"""The direct solvers. Each takes a scaled problem and a penalty, and gives scaled weights."""
+"""The direct solvers."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import EPS, Array
-from ..lazy import load
+from ..arrays import EPS, Array, Columns
+from ..libraries import sklearn
+from . import penalties
 
-if TYPE_CHECKING:
-    from .scaled import Scaled
+if TYPE_CHECKING:  # listing the solvers, as `--help` does, need not load SciPy
+    from .scaled import ScaledProblem
 
 
-def _svd(scaled: Scaled, _penalty: float) -> Array:
+def _cubic_work(weights: int) -> float:
+    return 2.0 * weights**3
+
+
+@dataclass(frozen=True)
+class LeastSquaresSolver:
+    """A way to the least-squares answer. It is graded against the reference."""
+
+    title: str
+    solve: Callable[[ScaledProblem, Columns], Array]  # from the problem and its [X, y] to scaled weights
+    # The estimator to export, by whether there is an intercept. Without one, the accurate fit is exported.
+    exported: Callable[[bool], Any] | None = None
+    work: Callable[[int], float] = _cubic_work  # by the number of weights, in the units of `limits.WORK`
+
+
+@dataclass(frozen=True)
+class PenalisedSolver:
+    """It answers another question than least squares, so it is not graded. The intercept is spared."""
+
+    title: str
+    slopes: Callable[[Array, float, int], Array]  # from the centred system, the penalty and the rows
+    penalty_range: Callable[[Array, int], tuple[float, float]]  # of its path, from the same but the penalty
+    exported: Callable[[float, bool], Any]  # the estimator, by the penalty and whether there is an intercept
+    work: Callable[[int], float] = _cubic_work
+
+    def solve(self, scaled: ScaledProblem, penalty: float) -> Array:
+        if penalty == 0:
+            return scaled.optimum
+        slopes = self.slopes(scaled.centred_system, penalty, scaled.problem.rows)
+        if not scaled.problem.intercept:
+            return slopes
+        means = scaled.system[0]
+        return np.append((means[-1] - means[1:-1] @ slopes) / means[0], slopes)
+
+
+def _svd(scaled: ScaledProblem, columns: Columns) -> Array:
     """θ = V·Σ⁺·Uᵀy, with NumPy's usual cut-off for small singular values."""
-    rows = scaled.stand_in()
+    rows = scaled.equivalent_rows(columns)
     return np.asarray(np.linalg.lstsq(rows[:, :-1], rows[:, -1], EPS * scaled.problem.rows)[0])
 
 
-def _normal(scaled: Scaled, _penalty: float) -> Array:
+def _normal(scaled: ScaledProblem, columns: Columns) -> Array:
     """θ = (XᵀX)⁻¹·Xᵀy."""
-    rows = scaled.stand_in()
+    rows = scaled.equivalent_rows(columns)
     x, y = rows[:, :-1], rows[:, -1]
     try:
         return np.asarray(np.linalg.inv(x.T @ x) @ (x.T @ y))
@@ -31,73 +67,40 @@ def _normal(scaled: Scaled, _penalty: float) -> Array:
         return np.full(x.shape[1], np.nan)
 
 
-def _sklearn(scaled: Scaled, _penalty: float) -> Array:
-    rows, intercept = scaled.stand_in(), scaled.problem.intercept
-    model = load("sklearn.linear_model.LinearRegression")(fit_intercept=intercept).fit(
-        rows[:, intercept:-1], rows[:, -1]
-    )
-    return np.append([model.intercept_] * intercept, model.coef_)
+def _linear_regression(intercept: bool) -> Any:
+    return sklearn().linear_model.LinearRegression(fit_intercept=intercept)
 
 
-def _penalised(slopes: Callable[[Array, Array, float, int], Array]) -> Callable[..., Array]:
-    """A solver that spares the intercept: below its first row, R belongs to centred columns."""
-
-    def solve(scaled: Scaled, penalty: float) -> Array:
-        if penalty == 0:
-            return scaled.optimum
-        system, first = scaled.system, int(scaled.problem.intercept)
-        w = slopes(system[first:, first:-1], system[first:, -1], penalty, scaled.problem.rows)
-        return np.append((system[0, -1] - system[0, 1:-1] @ w) / system[0, 0], w) if first else w
-
-    return solve
+def _sklearn(scaled: ScaledProblem, columns: Columns) -> Array:
+    rows, problem = scaled.equivalent_rows(columns), scaled.problem
+    model = _linear_regression(problem.intercept).fit(rows[:, problem.first_slope : -1], rows[:, -1])
+    return np.append(model.intercept_, model.coef_) if problem.intercept else np.asarray(model.coef_)
 
 
-def _ridge(a: Array, b: Array, penalty: float, _rows: int) -> Array:
-    """Minimise ‖A·w − b‖² + α·‖w‖², as least squares with the extra rows √α·I."""
-    extra = np.eye(len(b), len(b) + 1) * np.sqrt(penalty)
-    # Householder QR is accurate for rows of very different sizes if the large ones come first.
-    rows = np.vstack((np.column_stack((a, b)), extra))
-    r = np.asarray(np.linalg.qr(rows[np.argsort(-np.abs(rows[:, :-1]).max(axis=1))], mode="r"))
-    return np.asarray(np.linalg.solve(r[:-1, :-1], r[:-1, -1]))
+def _exported_ridge(penalty: float, intercept: bool) -> Any:
+    return sklearn().linear_model.Ridge(penalty, fit_intercept=intercept)
 
 
-def _lasso(a: Array, b: Array, penalty: float, rows: int) -> Array:
-    """Minimise ‖A·w − b‖²/2n + α·‖w‖₁ exactly, through its dual.
-
-    The dual is min ‖A⁻ᵀs − b‖ with |s| ≤ nα. Only weights whose s is at a bound are not zero, and
-    they solve Aᵀ(b − A·w) = s. Columns are brought to length 1 first, so no tolerance has a unit.
-    """
-
-    w, lengths, size = np.zeros(len(b)), np.linalg.norm(a, axis=0), np.linalg.norm(b) or 1.0
-    unit, bound = a / lengths, rows * penalty / (lengths * size)
-    dual = load("scipy.optimize.lsq_linear")(
-        np.linalg.inv(unit).T, b / size, (-bound, bound), "bvls", tol=1e-15, max_iter=10 * len(b)
-    )
-    active = dual.active_mask != 0
-    if active.any():
-        q, r = np.linalg.qr(unit[:, active])
-        pull = np.linalg.solve(r.T, (dual.active_mask * bound)[active])
-        w[active] = np.linalg.solve(r, q.T @ b / size - pull) * size / lengths[active]
-    return w
+def _exported_lasso(penalty: float, intercept: bool) -> Any:
+    exact = {"tol": 1e-14, "max_iter": 10_000_000, "precompute": True}
+    return sklearn().linear_model.Lasso(penalty, fit_intercept=intercept, **exact)
 
 
-@dataclass(frozen=True)
-class Solver:
-    title: str
-    solve: Callable[[Scaled, float], Array]
-    penalised: bool = False  # answers another question, so it is not graded
+def _lasso_work(weights: int) -> float:
+    """It solves once for each weight that it adds."""
+    return weights**3 * (4 + weights / 5)
 
 
-DIRECT_SOLVERS = {
-    "qr": Solver("Refined QR", lambda scaled, _: scaled.optimum),
-    "svd": Solver("SVD", _svd),
-    "normal": Solver("Normal equation", _normal),
-    "sklearn": Solver("scikit-learn", _sklearn),
-    "ridge": Solver("Ridge", _penalised(_ridge), penalised=True),
-    "lasso": Solver("Lasso", _penalised(_lasso), penalised=True),
+REFERENCE = "qr"
+DIRECT_SOLVERS: dict[str, LeastSquaresSolver | PenalisedSolver] = {
+    REFERENCE: LeastSquaresSolver("Refined QR", lambda scaled, _: scaled.optimum),
+    "svd": LeastSquaresSolver("SVD", _svd),
+    "normal": LeastSquaresSolver("Normal equation", _normal),
+    "sklearn": LeastSquaresSolver("scikit-learn", _sklearn, _linear_regression),
+    "ridge": PenalisedSolver("Ridge", penalties.ridge, penalties.ridge_range, _exported_ridge),
+    "lasso": PenalisedSolver("Lasso", penalties.lasso, penalties.lasso_range, _exported_lasso, _lasso_work),
 }
 
 
-def solver_work(solver: str, weights: int) -> float:
-    """Of one direct solve, in the units of `limits.WORK`. Lasso solves once per weight it adds."""
-    return float(weights**3 * (4 + weights / 5 if solver == "lasso" else 2))
+def penalised_solvers() -> dict[str, PenalisedSolver]:
+    return {name: solver for name, solver in DIRECT_SOLVERS.items() if isinstance(solver, PenalisedSolver)}

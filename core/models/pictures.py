@@ -5,17 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from ..lazy import load
-from ..linear.factor import factorize
-from ..linear.scalers import SCALERS
+from ..libraries import sklearn
 from .catalog import MODELS
-from .folds import Sample
+from .folds import Sample, fit_scaler
 
 _GRID = 70
 
 
 @dataclass(frozen=True, eq=False)
 class Regions:
+    pair: list[int]  # the two features
     xs: Array
     ys: Array
     predicted: Array  # shape (len(ys), len(xs))
@@ -27,8 +26,13 @@ class Projection:
     loadings: Array  # shape (2, features)
     explained: Array  # each component's share of the variance
 
+    @property
+    def importance(self) -> Array:
+        """Each feature's part in the variance that the two components explain."""
+        return np.square(self.loadings).T @ self.explained
 
-def telling_pair(sample: Sample) -> list[int]:
+
+def _telling_pair(sample: Sample) -> list[int]:
     """The widest feature, and the one that says most about the target among the rest."""
     wide = int(sample.x.std(axis=0).argmax())
     y = np.eye(len(sample.classes))[sample.y] if sample.classes else sample.y[:, None]
@@ -40,18 +44,19 @@ def telling_pair(sample: Sample) -> list[int]:
     return [wide, int(relevance.argmax())]
 
 
-def regions(sample: Sample, pair: list[int], scaler: str) -> Regions:
+def regions(sample: Sample, scaler: str) -> Regions:
     """What nearest neighbours predict from two features, over a grid in their original units."""
+    pair = _telling_pair(sample)
     x = sample.x[:, pair]
-    transform = SCALERS[scaler].fit(factorize(list(x.T)), True).transform
+    transform = fit_scaler(scaler, x).transform
     model = MODELS["knn"].build(len(sample.classes), 2, 0).fit(transform(x), sample.y)
     margin = np.ptp(x, axis=0) * 0.04
     xs, ys = np.linspace(x.min(axis=0) - margin, x.max(axis=0) + margin, _GRID).T
     grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    return Regions(xs, ys, model.predict(transform(grid)).reshape(_GRID, _GRID))
+    return Regions(pair, xs, ys, model.predict(transform(grid)).reshape(_GRID, _GRID))
 
 
 def projection(sample: Sample, scaler: str) -> Projection:
-    z = SCALERS[scaler].fit(factorize(list(sample.x.T)), True).transform(sample.x)
-    pca = load("sklearn.decomposition.PCA")(2, svd_solver="full").fit(z)
+    z = fit_scaler(scaler, sample.x).transform(sample.x)
+    pca = sklearn().decomposition.PCA(2, svd_solver="full").fit(z)
     return Projection(pca.transform(z), pca.components_, pca.explained_variance_ratio_)

@@ -3,6 +3,7 @@
 import math
 import warnings
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,17 @@ from joblib import parallel_config
 from numpy.typing import NDArray
 
 from ..arrays import Array
-from ..lazy import load
+from ..libraries import sklearn
 from .catalog import MODELS
+
+
+class Metric(StrEnum):
+    """By scikit-learn's names."""
+
+    R2 = "r2"
+    ACCURACY = "accuracy"
+    BALANCED_ACCURACY = "balanced_accuracy"
+    ADJUSTED_RAND = "adjusted_rand_score"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,35 +33,34 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Goal:
-    """What kind of target a model is given, and how it is scored."""
+class Task:
+    """What kind of target a model is given."""
 
     classes: int | None
-    lopsided: bool  # one class is so common that plain accuracy could hardly move
-    odd_target: bool  # so tiny, or so far from zero, that a tree's sums of squares would lose it
+    imbalanced: bool = False  # one class is so common that plain accuracy could hardly move
+    odd_target: bool = False  # so tiny, or so far from zero, that a tree's sums of squares would lose it
 
-    def score(self, name: str) -> tuple[str | None, str]:
-        """scikit-learn's name for a model's score, if it is not the model's own, and ours."""
-        if MODELS[name].score:
-            return MODELS[name].score, "adjusted Rand index"
-        if self.lopsided:
-            return "balanced_accuracy", "balanced accuracy"
-        return None, "accuracy" if self.classes else "R²"
+    def metric(self, model: str) -> Metric:
+        if MODELS[model].clusters:
+            return Metric.ADJUSTED_RAND
+        if self.imbalanced:
+            return Metric.BALANCED_ACCURACY
+        return Metric.ACCURACY if self.classes else Metric.R2
 
 
-def score_fold(name: str, fold: Fold, goal: Goal, seed: int) -> tuple[float, bool]:
+def score_fold(name: str, fold: Fold, task: Task, seed: int) -> tuple[float, bool]:
     """The held-out score (NaN if the model broke down), and whether its solver finished."""
-    model = MODELS[name].build(goal.classes, fold.x_train.shape[1], seed, goal.odd_target)
-    score = goal.score(name)[0]
+    sk = sklearn()
+    model = MODELS[name].build(task.classes, fold.x_train.shape[1], seed, task.odd_target)
+    scorer = sk.metrics.get_scorer(task.metric(name).value)
     with (
         warnings.catch_warnings(action="ignore"),  # what they say is read from the model below
         np.errstate(all="ignore"),
         parallel_config("sequential", n_jobs=1),  # a pool within a fit costs more than the fit
-        load("sklearn.config_context")(skip_parameter_validation=True),
+        sk.config_context(skip_parameter_validation=True),
     ):
         try:
             model.fit(fold.x_train, fold.y_train)
-            scorer = load("sklearn.metrics.get_scorer")(score) if score else type(model).score
             return float(scorer(model, fold.x_test, fold.y_test)), _finished(model)
         except (ValueError, ArithmeticError, IndexError):
             return math.nan, False

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
-from scipy.special import stdtrit
 
 from ..arrays import Array
-from ..linear.scalers import SCALERS
-from ..wording import number
+from ..libraries import IMPORTING
+from ..scaling.scalers import SCALERS
 from .folds import FOLDS
 
 SMALLEST_GAIN = 0.01
@@ -56,12 +55,6 @@ class Cell:
         """Whether most folds do well, and a few wreck the mean."""
         return bool(np.median(self.folds) > max(0.0, self.score + 0.5))
 
-    @property
-    def shown(self) -> str:
-        if self.status == Status.BLEW_UP:
-            return "blew up"
-        return f"{self.score:.3f}" if self.score > -10 else number(self.score, 2)
-
     def gain_over(self, other: "Cell") -> float:
         return float((self.bounded - other.bounded).mean())
 
@@ -80,6 +73,8 @@ def beats(one: Cell, other: Cell, picks: int) -> bool:
     Each difference is capped first: a model that fails in every fold, by 0.05 in one and by 0.5 in
     the next, has not tied.
     """
+    with IMPORTING:
+        from scipy.special import stdtrit
     if Status.BLEW_UP in (one.status, other.status):
         return one.status != Status.BLEW_UP
     gain = one.bounded - other.bounded

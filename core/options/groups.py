@@ -87,7 +87,7 @@ class SolverOptions(Seeded):
 
 
 @dataclass(frozen=True)
-class SampleOptions(Seeded):
+class SampleOptions(Options):
     sample: int | None = option(None, _whole(20, 1e5), "most rows to compare models on")
 
 

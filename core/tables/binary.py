@@ -17,11 +17,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from .. import limits
 from ..errors import InputError
 from ..wording import names, quote
+from .facts import EmptyFormulas, Fact, SheetChosen
 
 _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 _BYTES_PER_CELL = 8
 _NO_VALUE = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-_UNCALCULATED = "Formulas that were never calculated read as empty. Open and save the workbook to fill them."
 
 
 @contextmanager
@@ -58,12 +58,12 @@ def read_parquet(data: bytes) -> pd.DataFrame:
     return frame.drop(columns=[name for name in frame if name.startswith("__index_level_")])
 
 
-def read_workbook(data: bytes, sheet: str | None, notes: list[str]) -> tuple[bytes, str, list[str]]:
+def read_workbook(data: bytes, sheet: str | None, facts: list[Fact]) -> tuple[bytes, str, list[str]]:
     """One sheet as CSV, so that all tables take one path; its name; and all the sheets' names."""
     with _opening("a workbook"):
         is_ods = False
         if zipfile.is_zipfile(io.BytesIO(data)):
-            _check_archive(archive := zipfile.ZipFile(io.BytesIO(data)), notes)
+            _check_archive(archive := zipfile.ZipFile(io.BytesIO(data)), facts)
             is_ods = "content.xml" in archive.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -72,7 +72,7 @@ def read_workbook(data: bytes, sheet: str | None, notes: list[str]) -> tuple[byt
             raise InputError(f"There is no sheet {quote(sheet)}. The sheets are {names(sheets)}.")
         chosen = sheet or next((name for name in sheets if _has_table(book, name)), sheets[0])
         if len(sheets) > 1:
-            notes.append(f"Read the sheet {quote(chosen)}, of {names(sheets)}.")
+            facts.append(SheetChosen(chosen, tuple(sheets)))
         cells = book.get_sheet_by_name(chosen, load_merged_cells=not is_ods)
         return _as_csv(cells, [] if is_ods else cells.merged_cell_ranges), chosen, sheets
 
@@ -97,7 +97,7 @@ def _as_csv(cells: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int,
 
 
 def _has_table(book: CalamineWorkbook, name: str) -> bool:
-    """Whether a sheet starts with rows of data, unlike a cover or a page of notes."""
+    """Whether a sheet starts with rows of data, unlike a cover or a page of facts."""
     cells = book.get_sheet_by_name(name, load_merged_cells=False)
     rows = cells.to_python(nrows=60) if cells.width <= limits.COLUMNS.most else []
     filled = ([cell for cell in row if cell != ""] for row in rows)
@@ -111,14 +111,14 @@ def _written(cell: Any) -> str:
     return text + "0" if _THREE_DECIMALS.fullmatch(text) else text  # 1.234 could be a thousand
 
 
-def _check_archive(archive: zipfile.ZipFile, notes: list[str]) -> None:
+def _check_archive(archive: zipfile.ZipFile, facts: list[Fact]) -> None:
     """A sheet is loaded as a full rectangle, so a few far cells can ask for gigabytes."""
     _check_unpacked(sum(entry.file_size for entry in archive.infolist()))
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             _check_unpacked(_xlsx_cells(xml := archive.read(name)) * _BYTES_PER_CELL)
-            if _NO_VALUE.search(xml) and _UNCALCULATED not in notes:
-                notes.append(_UNCALCULATED)
+            if _NO_VALUE.search(xml) and EmptyFormulas() not in facts:
+                facts.append(EmptyFormulas())
         elif name == "content.xml":
             _check_unpacked(_ods_cells(archive.read(name)) * _BYTES_PER_CELL)
 

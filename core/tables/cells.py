@@ -2,22 +2,23 @@
 
 import re
 import unicodedata
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..errors import AmbiguityError
-from ..wording import count, names, number, quote
+from ..wording import number, quote
 from .dates import from_serial, parse_dates
+from .facts import Fact, LabelsMerged, OtherDecimal, Percentages, Rows, SerialDates, Strays, Unit
 from .numbers import Numerals, is_gap, numerals
-from .rows import numbered
 
 _MOST_LABELS = 200
 _EAST_ASIAN = re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 
 
 def convert(
-    frame: pd.DataFrame, decimal: str | None, proven: set[str], notes: list[str]
+    frame: pd.DataFrame, decimal: str | None, proven: set[str], facts: list[Fact]
 ) -> tuple[pd.DataFrame, set[str]]:
     """Type each text column, and add to the decimal marks that the file's columns prove.
 
@@ -31,25 +32,24 @@ def convert(
         if name in found:
             mark = found[name].proves or decimal or _agreed_mark(name, found[name], proven)
             typed[name] = pd.Series(found[name].read(mark), frame.index)
-            _note_strays(name, column[found[name].filled & typed[name].isna()], "number", notes)
+            _note_strays(name, column[found[name].filled & typed[name].isna()], "number", facts)
             if decimal and mark != decimal:
-                notes.append(f"Read {quote(name)} with a decimal {mark}: its cells do not fit a {decimal}.")
+                facts.append(OtherDecimal(name, mark, decimal))
             if found[name].unit:
-                notes.append(f"Read {quote(name)} as numbers in {quote(found[name].unit)}.")
+                facts.append(Unit(name, found[name].unit))
         elif (dates := parse_dates(column)) is not None:
             typed[name] = dates
             unread = column[dates.isna()].dropna()
-            _note_strays(name, unread[[not is_gap(cell) for cell in unread]], "date", notes)
+            _note_strays(name, unread[[not is_gap(cell) for cell in unread]], "date", facts)
         else:
-            typed[name] = _labels(name, column, notes)
-    if percents := [name for name, n in found.items() if n.cells.str.endswith("%").any()]:
-        notes.append(f"Read percentages as shares, so 12% is 0.12, in {names(percents)}.")
+            typed[name] = _labels(name, column, facts)
+    facts.extend(Percentages(name) for name, n in found.items() if n.cells.str.endswith("%").any())
     for name, column in frame.items():
         if (dates := from_serial(name, column)) is not None:
             typed[name] = dates
-            notes.append(f"Read {quote(name)} as a spreadsheet's serial dates.")
+            facts.append(SerialDates(name))
     columns = {name: typed.get(name, column) for name, column in frame.items()}
-    finite = {name: _finite(name, column, notes) for name, column in columns.items()}
+    finite = {name: _finite(name, column, facts) for name, column in columns.items()}
     return pd.DataFrame(finite, copy=False), proven
 
 
@@ -72,22 +72,19 @@ def _agreed_mark(name: str, column: Numerals, proven: set[str]) -> str:
     )
 
 
-def _note_strays(name: str, strays: pd.Series, kind: str, notes: list[str]) -> None:
+def _note_strays(name: str, strays: pd.Series, kind: Any, facts: list[Fact]) -> None:
     if len(strays):
-        notes.append(
-            f"{quote(name)} has {count(len(strays), 'cell')} with no {kind} in it, read as a gap: "
-            f"{names(strays.iloc[:5].unique())} in {numbered(strays.index)}."
-        )
+        facts.append(Strays(name, kind, tuple(map(str, strays.iloc[:5].unique())), Rows.of(strays.index)))
 
 
-def _finite(name: str, column: pd.Series, notes: list[str]) -> pd.Series:
+def _finite(name: str, column: pd.Series, facts: list[Fact]) -> pd.Series:
     if column.dtype.kind != "f" or not (infinite := np.isinf(column.to_numpy())).any():
         return column
-    _note_strays(name, column[infinite], "finite number", notes)
+    _note_strays(name, column[infinite], "finite number", facts)
     return column.mask(infinite)
 
 
-def _labels(name: str, column: pd.Series, notes: list[str]) -> pd.Series:
+def _labels(name: str, column: pd.Series, facts: list[Fact]) -> pd.Series:
     """Merge spellings of one label, such as `Paris`, `paris` and `Paris.`, into the commonest."""
     counts = column.value_counts()
     if len(counts) > _MOST_LABELS:
@@ -101,5 +98,5 @@ def _labels(name: str, column: pd.Series, notes: list[str]) -> pd.Series:
         merged[label] = usual.setdefault(key if len(key) > 2 else composed, composed)
     changed = {old: new for old, new in merged.items() if old != new}
     if visible := [old for old in changed if unicodedata.normalize("NFC", old) != merged[old]]:
-        notes.append(f"In {quote(name)}, read {names(visible)} as {names(map(merged.get, visible))}.")
+        facts.append(LabelsMerged(name, tuple(visible), tuple(merged[old] for old in visible)))
     return column.replace(changed) if changed else column

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..wording import count, quote
+from .facts import Fact, TitleSkipped
 from .grid import YEAR, Grid, Row, extent, filled
 from .naming import find_names
 from .numbers import is_gap, is_number
@@ -21,7 +21,7 @@ class Layout:
     header: list[Row]  # to be recognised if it comes again
     header_row: int
     numeric: list[int]
-    notes: list[str]
+    facts: list[Fact]
 
 
 def find_layout(head: list[Row], header_row: int | None, like_r: bool) -> Layout:
@@ -37,12 +37,12 @@ def find_layout(head: list[Row], header_row: int | None, like_r: bool) -> Layout
         grid = Grid(head[max(header_row - 1, 0) :])
         grid.rows[:0] = head[: max(header_row - 1, 0)]
         header, start = [header_row - 1] * bool(header_row), header_row
-    notes = []
+    facts: list[Fact] = []
     if above := [row for row in head[: min([*header, start])] if filled(row)]:
         first = next(filter(None, above[0]))
-        notes.append(f"Skipped {count(len(above), 'row')} above the table, from {quote(first)}.")
-    names, main = find_names(grid, header, start, like_r, notes)
-    return Layout(names, start, [head[i] for i in header], main, grid.numeric, notes)
+        facts.append(TitleSkipped(len(above), first))
+    names, main = find_names(grid, header, start, like_r, facts)
+    return Layout(names, start, [head[i] for i in header], main, grid.numeric, facts)
 
 
 def _find_header(grid: Grid) -> tuple[list[int], int]:

@@ -3,19 +3,19 @@
 import unicodedata
 from collections import Counter
 
-from ..wording import quote
+from .facts import Fact, HeaderJoined, HeaderPicked, NoHeader, Renamed, RowNames
 from .grid import Grid, Row, extent, filled
 from .numbers import is_number
 
 
 def find_names(
-    grid: Grid, header: list[int], start: int, like_r: bool, notes: list[str]
+    grid: Grid, header: list[int], start: int, like_r: bool, facts: list[Fact]
 ) -> tuple[list[str], int]:
     """The names, and the number of the row that gave them (0 for none)."""
     extents = Counter(extent(row) for row in grid.rows[start:] if filled(row))
     width = extents.most_common(1)[0][0] if extents else 0
     if not header:
-        notes.append("Found no header, so the columns are named by their place.")
+        facts.append(NoHeader())
         return [
             f"column_{j + 1}" for j in range(max(e for e in extents if 20 * extents[e] >= extents[width]))
         ], 0
@@ -25,17 +25,17 @@ def find_names(
     named = [name for j, name in enumerate(names) if any(row[j] for row in rows)]
     if len(rows) > 1 and (not all(named) or len(set(named)) < len(named)):
         names = _joined(rows)[: len(names)]
-        notes.append(f"Joined rows {header[0] + 1} to {header[-1] + 1} into the column names.")
+        facts.append(HeaderJoined(header[0] + 1, header[-1] + 1))
     elif len(rows) > 1:
-        notes.append(f"Took the names from row {header[main] + 1}, and skipped its units or groups.")
+        facts.append(HeaderPicked(header[main] + 1))
     if (
         width == len(names) + 1
         and names[0]
         and _has_row_names(grid, start, like_r or width - 1 in grid.numeric)
     ):
-        notes.append("The header is one cell short, so the first column holds row names, as in R.")
+        facts.append(RowNames())
         names = ["row names", *names]
-    return tidy_names(names + [""] * (width - len(names)), notes), header[main] + 1
+    return distinct_names(names + [""] * (width - len(names)), facts), header[main] + 1
 
 
 def _uncommented(row: Row, width: int) -> Row:
@@ -60,7 +60,12 @@ def _joined(rows: list[Row]) -> list[str]:
     return [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*spread)]
 
 
-def tidy_names(names: list[str], notes: list[str]) -> list[str]:
+def tidy_names(names: list[str]) -> list[str]:
+    """Names that are all different and none blank."""
+    return distinct_names(names, [])
+
+
+def distinct_names(names: list[str], facts: list[Fact]) -> list[str]:
     """Names that are all different and none blank."""
     given = [unicodedata.normalize("NFC", name.strip()) for name in names]
     tidy: dict[str, None] = {}
@@ -70,6 +75,6 @@ def tidy_names(names: list[str], notes: list[str]) -> list[str]:
             copy += 1
             unique = f"{name} ({copy})"
         if name and copy > 1:
-            notes.append(f"The name {quote(name)} repeats, so column {j + 1} is {quote(unique)}.")
+            facts.append(Renamed(name, j + 1, unique))
         tidy[unique] = None
     return list(tidy)

@@ -2,35 +2,40 @@
 
 import mmap
 import os
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import pandas as pd
 
 from .. import limits
 from ..errors import InputError
-from ..settings import DECIMALS, Settings, from_options
-from ..wording import count, names, quote
+from ..options.groups import DECIMALS, ReaderOptions
+from ..wording import quote
 from .cells import convert
+from .facts import DecimalComma, EmptyColumn, Fact, ReadAs, ReadAsText
 from .layout import Layout, find_layout
-from .naming import tidy_names
+from .naming import distinct_names
 from .numbers import is_number, proven_mark
 from .rows import drop_furniture, drop_subtotals
 from .source import Bytes, Text, detect, open_text, to_utf8
-from .table import Table
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
 
-def read_table(file: File, **options: Any) -> Table:
-    """Read CSV, TSV, spaced text, xlsx, xls, ods or Parquet from a path, bytes or an open file.
+@dataclass(frozen=True, eq=False)
+class Reading:
+    frame: pd.DataFrame
+    facts: list[Fact]
+    choices: dict[str, str] = field(default_factory=dict)  # by the option that overrides each
+    sheets: list[str] = field(default_factory=list)
 
-    `encoding`, `separator`, `header_row`, `decimal` and `sheet` override what it detects.
-    """
-    settings = from_options(options, "reader")
+
+def read(file: File, options: ReaderOptions) -> Reading:
+    """The table in a file, which is judged by its content and not by its name."""
     data, path, known = _load(file)
     encoding, media = (known, "") if known else detect(data)
-    notes: list[str] = []
+    facts: list[Fact] = []
     choices: dict[str, str] = {}
     sheets: list[str] = []
     if encoding is None and "parquet" in media:
@@ -38,22 +43,22 @@ def read_table(file: File, **options: Any) -> Table:
     if encoding is None and data[:2] in (b"PK", b"\xd0\xcf"):
         from .binary import read_workbook
 
-        data, choices["sheet"], sheets = read_workbook(data[:], settings.sheet, notes)
+        data, choices["sheet"], sheets = read_workbook(data[:], options.sheet, facts)
         text = open_text(data, None, "comma")
     else:
-        chosen = known or settings.encoding or encoding
+        chosen = known or options.encoding or encoding
         if chosen is None or media.endswith(("html", "xml", "json")):
             raise _not_a_table(media)
         if not chosen == encoding == "utf-8":
             data, path = to_utf8(data, chosen), None
-        text = open_text(data, path, settings.separator)
+        text = open_text(data, path, options.separator)
         choices = {"encoding": chosen.lower(), "separator": text.name}
-        notes.append(f"Read as {chosen.lower()} text, with a {text.name} between cells.")
+        facts.append(ReadAsText(chosen.lower(), text.name))
     del data  # pandas can use the memory, if it reads from the path
-    layout = find_layout(text.head, settings.header_row, text.like_r)
-    frame, decimal = _read_body(text, layout, settings, notes)
+    layout = find_layout(text.head, options.header_row, text.like_r)
+    frame, decimal = _read_body(text, layout, options, facts)
     choices |= {"header_row": str(layout.header_row), "decimal": decimal}
-    return Table(frame, notes, choices, sheets)
+    return Reading(frame, facts, choices, sheets)
 
 
 def _load(file: File) -> tuple[Bytes, Path | None, str | None]:
@@ -94,16 +99,19 @@ def _not_a_table(media: str) -> InputError:
     return InputError(f"This file is not a table: it holds {what}. Use CSV, TSV, xlsx, xls, ods or Parquet.")
 
 
-def _from_parquet(data: bytes) -> Table:
+def _from_parquet(data: bytes) -> Reading:
     from .binary import read_parquet
 
-    frame, notes = read_parquet(data), ["Read as Parquet."]
-    frame.columns = tidy_names(list(frame.columns), notes)
+    frame = read_parquet(data)
+    facts: list[Fact] = [ReadAs("Parquet")]
+    frame.columns = distinct_names(list(frame.columns), facts)
     frame.index += 1
-    return Table(_finish(convert(frame, None, set(), notes)[0], notes), notes)
+    return Reading(_finish(convert(frame, None, set(), facts)[0], facts), facts)
 
 
-def _read_body(text: Text, layout: Layout, settings: Settings, notes: list[str]) -> tuple[pd.DataFrame, str]:
+def _read_body(
+    text: Text, layout: Layout, options: ReaderOptions, facts: list[Fact]
+) -> tuple[pd.DataFrame, str]:
     """pandas types the plain columns, which is fast, given the decimal mark that the head proves."""
     head = [[row[j] for row in text.head[layout.start :] if j < len(row)] for j in layout.numeric]
     marks = [proven_mark(column) for column in head]
@@ -113,20 +121,22 @@ def _read_body(text: Text, layout: Layout, settings: Settings, notes: list[str])
         unsure = [
             j for j, cells in zip(layout.numeric, head) if any("." in c and is_number(c) for c in cells)
         ]
-    decimal = settings.decimal or ("comma" if proven == {"comma"} else "point")
+    decimal = options.decimal or ("comma" if proven == {"comma"} else "point")
     while True:
-        found = list(layout.notes)
+        found = list(layout.facts)
         cells = drop_furniture(_parse(text, layout, decimal, unsure), layout, found)
         cells.columns = layout.names
-        frame, all_proven = convert(cells, settings.decimal, proven, found)
-        if settings.decimal or decimal == "comma" or all_proven != {"comma"} or not _has_fractions(cells):
+        frame, all_proven = convert(cells, options.decimal, proven, found)
+        if options.decimal or decimal == "comma" or all_proven != {"comma"} or not _has_fractions(cells):
             break
         # Only later rows showed it, so what pandas read with a point is void.
         decimal, proven = "comma", all_proven
-    if not settings.decimal and all_proven == {"comma"}:
+    if not options.decimal and all_proven == {"comma"}:
         decimal = "comma"
-    notes += [*found, *["Read a comma as the decimal mark."] * (decimal == "comma")]
-    return _finish(drop_subtotals(frame, cells.select_dtypes("str"), notes), notes), decimal
+    facts += found
+    if decimal == "comma":
+        facts.append(DecimalComma())
+    return _finish(drop_subtotals(frame, cells.select_dtypes("str"), facts), facts), decimal
 
 
 def _has_fractions(frame: pd.DataFrame) -> bool:
@@ -147,12 +157,12 @@ def _parse(text: Text, layout: Layout, decimal: str, as_text: list[int]) -> pd.D
     return frame
 
 
-def _finish(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _finish(frame: pd.DataFrame, facts: list[Fact]) -> pd.DataFrame:
     if frame.empty:
         raise InputError("The file has no rows of data, only a header or a title.")
     limits.check_shape(*frame.shape)
     unfilled = frame.columns[frame.iloc[0].isna()]
     if empty := [name for name in unfilled if not frame[name].count()]:
-        notes.append(f"Skipped {count(len(empty), 'empty column')}: {names(empty)}.")
+        facts.extend(EmptyColumn(name) for name in empty)
         frame = frame.drop(columns=empty)
     return frame.reset_index(drop=True)

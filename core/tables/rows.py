@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Mask
 from ..errors import InputError
-from ..wording import join
+from .facts import Fact, Rows, RowsSkipped, SecondTable
 from .layout import Layout
 from .numbers import is_gap, is_number
 
@@ -26,12 +26,7 @@ _MENTIONS_SUM = rf"(?i:(?:.* )?(?:{_SUM})(?:[ :].*)?|all|overall|world|전국|�
 _TAIL = 60
 
 
-def numbered(rows: pd.Index) -> str:
-    listed = [f"{row:,}" for row in rows[:5]] + [f"{len(rows) - 5:,} more"] * (len(rows) > 5)
-    return f"{'row' if len(rows) == 1 else 'rows'} {join(listed)}"
-
-
-def drop_furniture(frame: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.DataFrame:
+def drop_furniture(frame: pd.DataFrame, layout: Layout, facts: list[Fact]) -> pd.DataFrame:
     """`frame` has more columns than the layout, to catch rows that are too long."""
     extra = frame.columns[len(layout.names) :]
     spare = np.logical_or.reduce([frame.pop(j).notna().to_numpy() for j in extra])
@@ -41,15 +36,15 @@ def drop_furniture(frame: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.
         repeated |= _all_cells(frame, header) & ~blank
     second = _second_table(frame, layout, blank, repeated)
     if second < len(frame):
-        notes.append(f"Skipped a second table, from row {frame.index[second]:,}.")
+        facts.append(SecondTable(int(frame.index[second])))
         frame, spare, blank, repeated = frame[:second], spare[:second], blank[:second], repeated[:second]
     footer = _footer(frame, layout, blank)
-    reasons = {
-        "Skipped the header again in {}.": repeated,
-        "Skipped the totals or notes below the data, in {}.": footer & ~blank,
-        "Dropped {}, with more cells than the table has columns.": spare & ~footer,
-    }
-    notes.extend(note.format(numbered(frame.index[at])) for note, at in reasons.items() if at.any())
+    if repeated.any():
+        facts.append(RowsSkipped("header", Rows.of(frame.index[repeated])))
+    if (footer & ~blank).any():
+        facts.append(RowsSkipped("footer", Rows.of(frame.index[footer & ~blank])))
+    if (spare & ~footer).any():
+        facts.append(RowsSkipped("overlong", Rows.of(frame.index[spare & ~footer])))
     unwanted = blank | repeated | footer | spare
     return frame[~unwanted] if unwanted.any() else frame
 
@@ -112,7 +107,7 @@ def _footer(frame: pd.DataFrame, layout: Layout, blank: Mask) -> Mask:
     return footer
 
 
-def drop_subtotals(frame: pd.DataFrame, labels: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def drop_subtotals(frame: pd.DataFrame, labels: pd.DataFrame, facts: list[Fact]) -> pd.DataFrame:
     """Drop rows elsewhere that are labelled as totals and do add up. A firm may be named Total."""
     labelled = np.zeros(len(frame), bool)
     for _, column in labels.iloc[:, :3].items():
@@ -131,5 +126,5 @@ def drop_subtotals(frame: pd.DataFrame, labels: pd.DataFrame, notes: list[str]) 
         telling = (equal & ((np.abs(total) >= 100) | (total % 1 != 0))).any(axis=1)
         adds_up |= 2 * equal.sum(axis=1) + telling > np.isfinite(values[places]).sum(axis=1)
     if adds_up.any():
-        notes.append(f"Skipped the totals in {numbered(frame.index[places[adds_up]])}.")
+        facts.append(RowsSkipped("total", Rows.of(frame.index[places[adds_up]])))
     return frame.drop(frame.index[places[adds_up]])

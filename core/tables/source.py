@@ -17,8 +17,7 @@ import pandas as pd
 
 from .. import limits
 from ..errors import InputError
-from ..lazy import load
-from ..settings import SEPARATORS
+from ..options.groups import SEPARATORS
 from .aligned import cells_of, find_columns
 from .numbers import is_number
 
@@ -126,7 +125,7 @@ def _count_lines(data: Bytes) -> int:
 
 
 def _separator(lines: list[str]) -> str:
-    """The mark that yields the most cells that are numbers, and among equals CleverCSV's choice.
+    """The mark that yields the most cells that are numbers, and among equals the most rows of one width.
 
     Numbers settle what shape alone cannot: a long title, or decimal commas between semicolons.
     """
@@ -138,14 +137,14 @@ def _separator(lines: list[str]) -> str:
         merits = {mark: _merit(lines, mark) for mark in marks}
     except csv.Error:
         return marks[0]
-    best = [mark for mark in marks if merits[mark] == max(merits.values())]
-    dialect = load("clevercsv.Detector")().detect(sample, delimiters=best) if len(best) > 1 else None
-    return str(dialect.delimiter) if dialect and dialect.delimiter in best else best[0]
+    return max(marks, key=merits.__getitem__)
 
 
-def _merit(lines: list[str], mark: str) -> int:
+def _merit(lines: list[str], mark: str) -> tuple[int, int]:
     rows = [row for row in csv.reader(lines, delimiter=mark, skipinitialspace=True) if row]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     cells = (cell.strip() for row in rows if len(row) == width > 1 for cell in row)
     # Commas and spaces also occur inside numbers, so what they split off counts for less.
-    return sum(map(is_number, cells)) * {" ": 2, ",": 3}.get(mark, 12)
+    return sum(map(is_number, cells)) * {" ": 2, ",": 3}.get(mark, 12), sum(
+        len(row) == width > 1 for row in rows
+    )

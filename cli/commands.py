@@ -1,0 +1,95 @@
+"""What each command does. Those that answer a question return the text to print."""
+
+import gc
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from cli import summaries
+from cli.inputs import open_input
+from core.answers.fits import Fit
+from core.answers.settings import Settings
+from core.answers.study import Study
+from core.api.fitting import fit_frame
+from core.api.result import result_of
+from core.api.table import Table
+from core.api.warmup import COMPILING, warm_up
+from core.compiled import interpreting, on_compile
+from core.errors import InputError
+from core.wording import quote
+
+_FEW_CELLS = 24_000  # fitting these in plain Python is quicker than loading Numba
+
+
+def _announce() -> None:
+    print(COMPILING, file=sys.stderr, flush=True)
+
+
+def _fit(table: Table, settings: Settings) -> tuple[Study, Fit]:
+    small = table.frame.size * settings.design.degree <= _FEW_CELLS
+    with on_compile(_announce), interpreting(2 * _FEW_CELLS if small else 0):
+        return fit_frame(table.frame, settings)
+
+
+def _as_json(found: dict[str, Any], table: Table) -> str:
+    return json.dumps(found | {"notes": [*table.notes, *found["notes"]]}, indent=2, allow_nan=False)
+
+
+def fit(arguments: Namespace) -> str:
+    table, settings = open_input(arguments)
+    study, found = _fit(table, settings)
+    if arguments.json:
+        return _as_json(result_of(found).to_dict(), table)
+    return summaries.fit(study, found, table.notes)
+
+
+def compare(arguments: Namespace) -> str:
+    from core.api.comparing import compare_frame, comparison_of
+    from core.models.workers import on_several_cores
+
+    table, settings = open_input(arguments)
+    with on_several_cores():
+        sample, findings = compare_frame(table.frame, settings)
+    if arguments.json:
+        return _as_json(comparison_of(sample, findings).to_dict(), table)
+    return summaries.compare(sample, findings, table.notes)
+
+
+def export(arguments: Namespace) -> str:
+    from core.export.files import FILES, Export
+
+    table, settings = open_input(arguments)
+    exported = Export(*_fit(table, settings), settings, arguments.source, table.notes)
+    files = {arguments.out / name: file.make(exported) for name, file in FILES.items()}
+    try:
+        for path, content in files.items():
+            _check_overwrite(path, content, Path(arguments.source), arguments.force)
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        for path, content in files.items():
+            path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write to {quote(arguments.out)}: {error.strerror}.") from None
+    return "\n".join(map(str, files))
+
+
+def _check_overwrite(path: Path, content: bytes, source: Path, force: bool) -> None:
+    if not path.exists():
+        return
+    if source.exists() and path.samefile(source):
+        raise InputError(f"{quote(path)} is the input itself. Choose another folder.")
+    if not force and path.read_bytes() != content:
+        raise InputError(f"{quote(path)} exists. Choose another folder, or add --force.")
+
+
+def serve(flags: list[str]) -> None:
+    from streamlit.web import cli
+
+    warm_up(_announce)
+    gc.set_threshold(2000)  # unlike a command, a server does make garbage
+    app = Path(__file__).resolve().parent.parent / "app.py"
+    cli.main(["run", str(app), *flags], prog_name="scalelab")
+
+
+COMMANDS = {"fit": fit, "compare": compare, "export": export}

@@ -1,0 +1,169 @@
+"""The experiments behind the lessons. Each takes a study and the position of the lesson's control."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array, stack
+from ..datasets.catalog import DATASETS
+from ..errors import InputError
+from ..libraries import sklearn
+from ..linear.reference import least_squares
+from ..models.findings import Finding
+from ..models.folds import draw, fit_scaler
+from ..options.groups import SolverOptions
+from ..prepare.columns import inspect
+from ..prepare.outliers import beyond_fences
+from ..scaling.distributions import distribution, shares_within
+from .fits import DescentFit, Fit
+from .models import CrossValidation, suitable_models
+from .settings import Settings
+from .study import Study
+
+DISTANCE_MODELS = ("knn", "svm", "pca", "kmeans")
+UNIT_FREE_MODELS = ("lda", "tree")
+_THREE_SCALERS = ("none", "minmax", "standard")
+_RATES = (1e-1, 1e-2, 1e-4, 1e-7, 1e-10, 1e-15)
+_GOOD_ENOUGH = 0.95
+
+
+def dataset_study(settings: Settings) -> Study:
+    frame = pd.DataFrame(DATASETS[settings.picks.data].columns(settings.generator))
+    return Study(inspect(frame), settings.design, settings.study)
+
+
+@dataclass(frozen=True, eq=False)
+class ThreeFits:
+    fits: list[Fit]
+    errors: list[float]  # their MSEs; inf without an answer
+    agree: bool
+
+
+def three_fits(study: Study, solver: str) -> ThreeFits:
+    fits = study.fits(_THREE_SCALERS, [solver], SolverOptions())
+    errors = [np.inf if fit.mse is None else fit.mse for fit in fits]
+    agree = np.allclose(errors, errors[-1], rtol=1e-6, atol=1e-12 * study.problem.variance)
+    return ThreeFits(fits, errors, bool(agree))
+
+
+def three_descents(study: Study, rate: str) -> list[DescentFit]:
+    """Raw columns at this rate, then scaled ones at their own."""
+    raw = study.descents(["none"], ["gd"], SolverOptions().taking({"learning_rate": rate}))
+    return raw + study.descents(_THREE_SCALERS[1:], ["gd"], SolverOptions())
+
+
+@dataclass(frozen=True)
+class LearnerScores:
+    """By scaler. 1 is perfect and 0 is guessing."""
+
+    plain: dict[str, dict[str, float]]  # by learner, the best over the rates
+    adam: dict[str, float]
+
+
+def other_learners(_study: Study, ratio: str) -> LearnerScores:
+    study = dataset_study(Settings().change(ratio=ratio))
+    plain, adam = {}, {}
+    for fit in study.descents(["none", "standard"], ["adam"], SolverOptions(scale_target=True)):
+        rows = fit.scaled.table(study.columns)
+        plain[fit.scaler] = _best_scores(rows[:, 1:-1], rows[:, -1])
+        adam[fit.scaler] = max(fit.r2 or 0.0, 0.0)
+    return LearnerScores(plain, adam)
+
+
+def _best_scores(x: Array, y: Array) -> dict[str, float]:
+    scores: dict[str, float] = {}
+    for rate in _RATES:
+        for name, model in _learners(rate).items():
+            if (best := scores.get(name, 0.0)) < _GOOD_ENOUGH:
+                scores[name] = max(best, _skill(model, x, y))
+    return scores
+
+
+def _learners(rate: float) -> dict[str, Any]:
+    linear, neural = sklearn().linear_model, sklearn().neural_network
+    plain = {"penalty": None, "eta0": rate, "max_iter": 300, "tol": None, "random_state": 0}
+    network = {"hidden_layer_sizes": (8,), "learning_rate_init": rate, "max_iter": 150, "random_state": 0}
+    return {
+        "MSE": linear.SGDRegressor(**plain),
+        "MAE": linear.SGDRegressor(loss="epsilon_insensitive", epsilon=0.0, **plain),
+        "Huber": linear.SGDRegressor(loss="huber", epsilon=1.0, **plain),
+        "Logistic": linear.SGDClassifier(loss="log_loss", learning_rate="constant", **plain),
+        "Network": neural.MLPRegressor(solver="sgd", n_iter_no_change=150, **network),
+    }
+
+
+def _skill(model: Any, x: Array, y: Array) -> float:
+    """R², or for a classifier its accuracy rescaled so that chance is 0."""
+    classifies = sklearn().base.is_classifier(model)
+    goal = y > np.median(y) if classifies else y
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        try:
+            score = model.fit(x, goal).score(x, goal)
+        except ValueError:  # its weights overflowed
+            return 0.0
+    return float(np.fmax(2 * score - 1 if classifies else score, 0.0))
+
+
+@dataclass(frozen=True)
+class InterceptErrors:
+    target: str
+    errors: dict[str, tuple[float, float]]  # by scaler, the MSE without an intercept and with one
+
+
+def with_and_without_intercept(study: Study, scaler: str) -> InterceptErrors:
+    """ScaleLab never shifts columns without an intercept, so this does it by hand."""
+    x, y = stack(study.columns[:-1]), study.columns[-1]
+    labels = [*study.problem.names, study.design.target.name]
+
+    def mse(features: Array, intercept: bool) -> float:
+        found = least_squares(labels, [*features.T, y], None, intercept).mse
+        return 0.0 if found <= study.problem.rounding**2 else found
+
+    features = {"none": x, scaler: fit_scaler(scaler, x).transform(x)}
+    return InterceptErrors(labels[-1], {name: (mse(z, False), mse(z, True)) for name, z in features.items()})
+
+
+@dataclass(frozen=True)
+class PlantedOutlier:
+    column: str
+    range_kept: dict[str, float]  # by scaler, the share of the range that the other points span
+    squeeze: dict[str, float]  # how many times narrower they are than without the outlier
+
+
+def plant_outlier(study: Study, sigmas: str) -> PlantedOutlier:
+    j = _wildest(study)
+    column = study.feature(j)
+    clean = column[beyond_fences(column) <= 0]
+    values = np.append(clean, clean.mean() + float(sigmas) * clean.std())
+    is_outlier = np.arange(len(values)) == len(clean)
+    kept, squeeze = {"none": distribution(values, is_outlier).range_kept}, {}
+    for scaler in ("minmax", "standard", "robust"):
+        spread, usual = (float(fit_scaler(scaler, part[:, None]).spread[0]) for part in (values, clean))
+        kept[scaler] = distribution(values / spread, is_outlier).range_kept
+        squeeze[scaler] = spread / usual
+    return PlantedOutlier(study.problem.names[j], kept, squeeze)
+
+
+def widest_z_scores(study: Study, _k: str) -> dict[str, Array]:
+    j = _wildest(study)
+    return {study.problem.names[j]: shares_within(study.feature(j))}
+
+
+def _wildest(study: Study) -> int:
+    """The numeric feature with the largest z-score."""
+    stats = study.problem.features
+    amounts = np.array([term.level is None for term in study.terms]) & ~stats.constant
+    if not amounts.any():
+        raise InputError("This lesson needs a numeric feature that varies.")
+    reach = np.maximum(stats.high - stats.mean, stats.mean - stats.low)
+    return int((reach / np.where(amounts, stats.std, np.inf)).argmax())
+
+
+def six_models(study: Study, scaler: str) -> dict[str, Finding]:
+    sample = draw(study.table, study.options, 200, study.budget)
+    suitable = suitable_models(sample)
+    models = [name for group in (DISTANCE_MODELS, UNIT_FREE_MODELS) for name in suitable if name in group]
+    return CrossValidation(sample, list(dict.fromkeys(("none", "standard", scaler)))).findings(models)

@@ -1,0 +1,83 @@
+"""Does scaling matter here?"""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from ..arrays import Array
+from ..descent.diagnosis import Cause
+from ..descent.landscape import telling_pair
+from ..descent.run import Outcome
+from ..linear.solvers import REFERENCE
+from ..options.groups import SolverOptions
+from .fits import DescentFit, Fit
+from .study import Study
+
+
+class Matters(Enum):
+    """Whether scaling matters for gradient descent."""
+
+    YES = auto()
+    YES_WITH_CORRELATION_LEFT = auto()
+    YES_WITH_RATE_OR_EPOCHS_LEFT = auto()
+    SOMEWHAT = auto()  # both converge, but the scaled run much sooner
+    NO = auto()
+    NO_BUT_FALLS_SHORT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnRanges:
+    """The columns that vary, from the narrowest to the widest."""
+
+    names: list[str]
+    ends: dict[str, Array]  # by scaler, the smallest and largest values: shape (2, columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    matters: Matters
+    direct: Fit
+    raw: DescentFit
+    standard: DescentFit
+    runs: list[DescentFit]  # to draw
+    watched: list[str]  # the weights to draw, the slowest first
+    ranges: ColumnRanges
+
+
+def overview(study: Study, options: SolverOptions) -> Overview:
+    """Least squares, and full-batch descent on raw and on standardised columns."""
+    options = replace(options, batch_size=None, scale_target=False)
+    raw, standard = runs = study.descents(["none", "standard"], ["gd"], options)
+    if options.learning_rate is None and standard.run.rate > raw.scaled.max_learning_rate:
+        # The other way to fail: raw columns at the rate that suits scaled ones.
+        (too_fast,) = study.descents(["none"], ["gd"], replace(options, learning_rate=standard.run.rate))
+        runs = [raw, too_fast, standard]
+    pair = sorted(telling_pair(study.problem), key=lambda j: j != raw.run.slowest_weight)
+    watched = [study.problem.labels[j] for j in pair]
+    direct = study.fit("none", REFERENCE, options)
+    return Overview(_matters(raw, standard), direct, raw, standard, runs, watched, _ranges(study))
+
+
+def _matters(raw: DescentFit, standard: DescentFit) -> Matters:
+    scaled_converges = standard.outcome == Outcome.CONVERGED
+    if raw.outcome == Outcome.CONVERGED:
+        much_sooner = scaled_converges and raw.run.epochs > 2 * standard.run.epochs + 5
+        return Matters.SOMEWHAT if much_sooner else Matters.NO
+    if scaled_converges:
+        return Matters.YES
+    if raw.preprocessing.diagnosis.cause not in (Cause.SCALE, Cause.OFFSET):
+        return Matters.NO_BUT_FALLS_SHORT
+    if standard.preprocessing.diagnosis.cause == Cause.CORRELATION:
+        return Matters.YES_WITH_CORRELATION_LEFT
+    return Matters.YES_WITH_RATE_OR_EPOCHS_LEFT
+
+
+def _ranges(study: Study) -> ColumnRanges:
+    features = study.problem.features
+    varying = np.flatnonzero(~features.constant | features.constant.all())
+    order = varying[np.argsort((features.high - features.low)[varying])]
+    raw = np.array([features.low, features.high])
+    standard = study.preprocessing("standard").fitted.transform(raw)
+    names = [study.problem.names[j] for j in order]
+    return ColumnRanges(names, {"none": raw[:, order], "standard": standard[:, order]})

@@ -1,0 +1,133 @@
+"""What does each scaler do to my columns, and which should I use?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ..arrays import Array, Mask, is_constant, row_blocks, stack, with_extremes
+from ..descent.diagnosis import Cause
+from ..prepare.outliers import beyond_fences
+from ..scaling.distributions import Distribution, distribution, shares_within
+from ..scaling.fitted import UsedFallback, quartiles
+from ..scaling.scalers import SCALERS
+from .descent import telling_weights
+from .study import Study
+
+_MOST_POINTS = 300
+_NORMAL_IQR = 1.35  # a normal column's interquartile range, in standard deviations
+
+
+@dataclass(frozen=True)
+class HasOutliers:
+    scaler: ClassVar[str] = "robust"
+    column: str
+    share: float  # of its values
+    inflation: float  # of its standard deviation
+
+
+@dataclass(frozen=True)
+class AlreadyScaled:
+    scaler: ClassVar[str] = "none"
+    condition_number: float
+
+
+@dataclass(frozen=True)
+class Correlated:
+    scaler: ClassVar[str] = "whiten"
+    condition_number: float  # once standardised
+
+
+@dataclass(frozen=True)
+class NeedsStandardising:
+    scaler: ClassVar[str] = "standard"
+    raw: float  # the condition number
+    standardised: float
+
+
+Advice = HasOutliers | AlreadyScaled | Correlated | NeedsStandardising
+
+
+def recommend(study: Study) -> Advice:
+    problem = study.problem
+    lower, _, upper = quartiles(study.columns[:-1])
+    inflation = np.ones(len(problem.names))
+    np.divide(_NORMAL_IQR * problem.features.std, upper - lower, inflation, where=~is_constant(lower, upper))
+    j = int(inflation.argmax())
+    if inflation[j] > 2.5 and (far := beyond_fences(study.feature(j)) > 0).any():
+        return HasOutliers(problem.names[j], float(far.mean()), float(inflation[j]))
+    raw, standard = study.preprocessing("none"), study.preprocessing("standard")
+    if raw.scaled.condition_number < 10:
+        return AlreadyScaled(raw.scaled.condition_number)
+    if raw.diagnosis.cause == Cause.CORRELATION:
+        return Correlated(standard.scaled.condition_number)
+    return NeedsStandardising(raw.scaled.condition_number, standard.scaled.condition_number)
+
+
+def telling_columns(study: Study, advice: Advice) -> list[str]:
+    """Two to look at first: any that decides the advice, then those that differ most."""
+    deciding = [advice.column] if isinstance(advice, HasOutliers) else []
+    names = dict.fromkeys([*deciding, *telling_weights(study)])
+    return [name for name in names if name in study.problem.names][:2]
+
+
+@dataclass(frozen=True, eq=False)
+class ScaledColumn:
+    scaler: str
+    centre: float
+    spread: float
+    distribution: Distribution
+    fallback: UsedFallback | None
+
+
+def scaled_columns(study: Study, name: str, scalers: Sequence[str]) -> list[ScaledColumn]:
+    """One feature under each scaler."""
+    j = study.problem.names.index(name)
+    is_outlier = beyond_fences(study.feature(j)) > 0
+    noise = 1e-15 * study.problem.features.magnitude[j]
+    found = []
+    for scaler in scalers:
+        fitted = study.preprocessing(scaler).fitted
+        centre = float(fitted.centre[j]) if abs(fitted.centre[j]) > noise else 0.0
+        fallback = None
+        if fitted.fallback and j in fitted.fallback_columns:
+            fallback = UsedFallback(fitted.fallback, (name,))
+        shape = distribution(_scaled_values(study, scaler, j), is_outlier)
+        found.append(ScaledColumn(scaler, centre, float(fitted.spread[j]), shape, fallback))
+    return found
+
+
+def _scaled_values(study: Study, scaler: str, j: int) -> Array:
+    preprocessing = study.preprocessing(scaler)
+    fitted, kept = preprocessing.fitted, preprocessing.scaled.problem.kept
+    if SCALERS[scaler].keeps_shape:
+        return np.asarray((study.feature(j) - fitted.centre[j]) / fitted.spread[j])
+    if not preprocessing.affine and j in kept:
+        return study.columns_under(scaler)[kept.index(j)]
+    features = study.columns[:-1]
+    blocks = row_blocks(study.problem.rows, len(features))
+    return np.concatenate([fitted.transform(stack(features, block))[:, j].copy() for block in blocks])
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Some rows of two features, with the farthest outliers among them."""
+
+    names: Sequence[str]
+    points: dict[str, Array]  # by scaler: shape (rows, 2)
+    is_outlier: Mask
+
+
+def scatter(study: Study, names: Sequence[str], scalers: Sequence[str]) -> Scatter:
+    pair = [study.problem.names.index(name) for name in names]
+    far = np.maximum(*(beyond_fences(study.feature(j)) for j in pair))
+    rows = with_extremes(far, _MOST_POINTS)
+    x = stack(study.columns[:-1], rows)
+    points = {scaler: study.preprocessing(scaler).fitted.transform(x)[:, pair] for scaler in scalers}
+    return Scatter(names, points, far[rows] > 0)
+
+
+def z_shares(study: Study, names: Sequence[str]) -> dict[str, Array]:
+    """For each feature, the share of its z-scores within each k of `K_GRID`."""
+    return {name: shares_within(study.feature(study.problem.names.index(name))) for name in names}

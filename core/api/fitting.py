@@ -1,0 +1,49 @@
+"""One linear fit."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ..answers.fits import Fit
+from ..answers.settings import Settings
+from ..answers.study import Study
+from ..options.groups import DesignOptions, SolverOptions, StudyOptions
+from ..prepare.columns import inspect
+from .keywords import names_its_options
+from .result import Result, result_of
+
+
+@names_its_options
+def fit(
+    frame: pd.DataFrame,
+    target: str | None = None,
+    *,
+    features: Sequence[str] = (),
+    categories: Sequence[str] = (),
+    task: str = DesignOptions.task,
+    positive: str | None = None,
+    degree: int = DesignOptions.degree,
+    outliers: str = DesignOptions.outliers,
+    seed: int = DesignOptions.seed,
+    scaler: str = "standard",
+    intercept: bool = StudyOptions.intercept,
+    holdout: float = StudyOptions.holdout,
+    solver: str = "qr",
+    penalty: float = SolverOptions.penalty,
+    learning_rate: float | str | None = None,
+    epochs: int = SolverOptions.epochs,
+    batch_size: int | str | None = None,
+    momentum: float = SolverOptions.momentum,
+    scale_target: bool = SolverOptions.scale_target,
+) -> Result:
+    """Fit a linear model to a frame. docs/settings.md describes the keywords.
+
+    Raises InputError for bad input. A run that diverges is a result, not an error.
+    """
+    return result_of(fit_frame(frame, Settings().taking(locals()))[1])
+
+
+def fit_frame(frame: pd.DataFrame, settings: Settings) -> tuple[Study, Fit]:
+    scaler, solver = settings.picks.single()
+    study = Study(inspect(frame), settings.design, settings.study)
+    return study, study.fit(scaler, solver, settings.solver)

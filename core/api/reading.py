@@ -1,0 +1,29 @@
+"""Files as tables."""
+
+from ..options.groups import ReaderOptions
+from ..tables.reader import File, read
+from ..text.reading import describe
+from .keywords import names_its_options
+from .table import Table
+
+
+@names_its_options
+def read_table(
+    file: File,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header_row: int | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Read CSV, TSV, spaced text, xlsx, xls, ods or Parquet from a path, bytes or an open file.
+
+    Each keyword overrides what would be detected.
+    """
+    return file_table(file, ReaderOptions().taking(locals()))
+
+
+def file_table(file: File, options: ReaderOptions) -> Table:
+    reading = read(file, options)
+    return Table(reading.frame, describe(reading.facts), reading.choices, reading.sheets)

@@ -1,0 +1,125 @@
+"""What `fit` returns."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import pandas as pd
+
+from ..answers.fits import DescentFit, Fit
+from ..arrays import Array
+from ..descent.run import Outcome
+from ..errors import InputError
+from ..text.fits import explanation
+from ..text.notes import notes
+from ..wording import sentences, strict
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """One fit, in the table's own units. None means that there is no such figure.
+
+    It holds none of the table's rows. docs/programs.md describes each attribute.
+    """
+
+    target: str
+    scaler: str
+    solver: str
+    rows_used: int
+    rows_dropped: int
+    rows_held_out: int
+    intercept: float | None
+    coefficients: dict[str, float] | None
+    intercept_standard_error: float | None
+    standard_errors: dict[str, float] | None
+    scaled_intercept: float | None
+    scaled_coefficients: dict[str, float] | None
+    mse: float | None
+    r2: float | None
+    holdout_mse: float | None
+    correct_digits: float | None
+    outcome: Outcome
+    epochs: int | None
+    epochs_needed: float | None
+    learning_rate: float | None
+    _fit: Fit = field(compare=False)
+
+    # These take longer than a small fit, so they wait until they are asked for.
+
+    @property
+    def max_learning_rate(self) -> float:
+        return self._fit.preprocessing.scaled.max_learning_rate
+
+    @property
+    def condition_number(self) -> float:
+        return self._fit.preprocessing.scaled.condition_number
+
+    @property
+    def cause(self) -> str | None:
+        cause = self._fit.preprocessing.diagnosis.cause
+        return cause.value if cause else None
+
+    @property
+    def notes(self) -> list[str]:
+        return [*notes(self._fit.preprocessing.facts), *explanation(self._fit)]
+
+    @property
+    def losses(self) -> Array | None:
+        """The MSE at each epoch of a descent, from 0."""
+        return self._fit.run.losses if isinstance(self._fit, DescentFit) else None
+
+    def predict(self, frame: pd.DataFrame) -> Array:
+        """Predictions in the target's units, one for each row; NaN for a row with a gap."""
+        if not self._fit.has_answer:
+            raise InputError(sentences("There is no fit to predict with.", *explanation(self._fit)))
+        return self._fit.predict(frame)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for strict JSON."""
+        return {key: strict(getattr(self, key)) for key in KEYS}
+
+    def __repr__(self) -> str:
+        shown = {key: strict(getattr(self, key)) for key in ("outcome", "intercept", "coefficients", "mse")}
+        return f"Result({', '.join(f'{key}={value!r}' for key, value in shown.items())})"
+
+
+_STORED = [spec.name for spec in fields(Result) if spec.compare]
+KEYS = (*_STORED, "max_learning_rate", "condition_number", "cause", "notes")
+
+
+def result_of(fit: Fit) -> Result:
+    problem, run = fit.problem, fit.run if isinstance(fit, DescentFit) else None
+    intercept, coefficients = _split(fit, fit.weights)
+    intercept_error, errors = _split(fit, fit.standard_errors)
+    scaled_intercept, scaled_coefficients = _split(fit, fit.theta if fit.has_answer else None)
+    return Result(
+        target=fit.preprocessing.target.source.name,
+        scaler=fit.scaler,
+        solver=fit.solver,
+        rows_used=problem.rows,
+        rows_dropped=fit.preprocessing.rows_dropped,
+        rows_held_out=problem.holdout.rows if problem.holdout else 0,
+        intercept=intercept,
+        coefficients=coefficients,
+        intercept_standard_error=intercept_error,
+        standard_errors=errors,
+        scaled_intercept=scaled_intercept,
+        scaled_coefficients=scaled_coefficients,
+        mse=fit.mse,
+        r2=fit.r2,
+        holdout_mse=fit.holdout_mse,
+        correct_digits=fit.correct_digits,
+        outcome=fit.outcome,
+        epochs=run.epochs if run else None,
+        epochs_needed=run.epochs_needed if run else None,
+        learning_rate=run.rate if run else None,
+        _fit=fit,
+    )
+
+
+def _split(fit: Fit, values: Array | None) -> tuple[float | None, dict[str, float] | None]:
+    """The intercept's value, and the others by name."""
+    if values is None:
+        return None, None
+    problem = fit.problem
+    by_name = dict(zip(problem.names, values[problem.first_slope :].tolist()))
+    return float(values[0]) if problem.intercept else 0.0, by_name

@@ -1,0 +1,1 @@
+"""The built-in datasets, and the generator behind most of them."""

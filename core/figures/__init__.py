@@ -1,0 +1,1 @@
+"""Facts as Plotly figures. Only `palette` is free of Plotly."""

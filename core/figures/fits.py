@@ -1,0 +1,37 @@
+"""How well a fit does, and how a penalty changes it."""
+
+import numpy as np
+
+from ..answers.least_squares import PenaltyPath, Residuals
+from ..text.fits import title
+from ..wording import number
+from .palette import CLASSES, FAINT, GREY, scaler_colour
+from .style import QUIET, Figure, axis, dots, figure, line, log_axis, rule, text, upright_rule
+
+_NAMED, _FAINT = 6, 30  # features in a penalty's path
+
+
+def predicted(found: Residuals) -> Figure:
+    name, ends = text(found.fit.preprocessing.target.name, 28), [found.actual.min(), found.actual.max()]
+    traces = [
+        line((ends, ends), "perfect", GREY, "dot", 1.3, **QUIET),
+        dots((found.actual, found.predicted), "rows", scaler_colour(found.fit.scaler), opacity=0.6),
+    ]
+    return figure(traces, "Predicted against actual", axis(f"Actual {name}"), axis(f"Predicted {name}"))
+
+
+def residuals(found: Residuals) -> Figure:
+    traces = [dots((found.predicted, found.values), "rows", scaler_colour(found.fit.scaler), opacity=0.6)]
+    x = axis(f"Predicted {text(found.fit.preprocessing.target.name, 28)}")
+    return figure(traces, "Residuals", x, axis("Actual − predicted"), shapes=[rule(0)])
+
+
+def penalty_path(path: PenaltyPath, penalty: float) -> Figure:
+    penalties = path.penalties
+    curves = [((penalties, effects), text(name, 22)) for effects, name in zip(path.effects.T, path.names)]
+    traces = [line(*curve, FAINT, width=1, showlegend=False) for curve in curves[_NAMED:][:_FAINT]]
+    traces += [line(*curve, colour) for curve, colour in zip(curves[:_NAMED], CLASSES)]
+    x = log_axis("Penalty α (log scale)", min(penalties[0], penalty or np.inf), max(penalties[-1], penalty))
+    marks = [upright_rule(penalty, f"α = {number(penalty, 2)} ")] if penalty else []
+    y = axis("Coefficient × column's std")
+    return figure(traces, title(path.scaler, path.solver), x, y, 370, shapes=marks)

@@ -1,1 +1,0 @@
-"""Common claims about scaling, each with the experiment that tests it."""

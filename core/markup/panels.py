@@ -1,0 +1,167 @@
+"""Answers as cards and tables."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from markupsafe import Markup
+
+from ..answers.descent import Race
+from ..answers.fits import DescentFit, Fit
+from ..answers.overview import Overview
+from ..answers.scalers import ScaledColumn
+from ..arrays import Array
+from ..descent.run import Outcome
+from ..linear.solvers import REFERENCE
+from ..models.catalog import MODELS
+from ..models.findings import Finding
+from ..models.verdict import Cell, Status, Verdict
+from ..scaling.distributions import chebyshev_share, normal_share, share_at
+from ..scaling.scalers import SCALERS
+from ..text import descent, models
+from ..text.evidence import Evidence, Truth
+from ..text.fits import equation_of, mse, scaled_columns, solver_title, title_of
+from ..wording import about, at_most, count, number, percent, quote, sentences, short
+from . import parts
+from .parts import Tone, card, cards, term, toned
+
+
+def verdict_cards(found: Overview) -> Markup:
+    return cards(_least_squares_card(found.direct), _descent_card(found.raw), _descent_card(found.standard))
+
+
+def _least_squares_card(fit: Fit) -> Markup:
+    if fit.r2 is None:
+        return card("Least squares", toned("Too few rows", Tone.FAIR), "None remain to judge the fit.")
+    features = len(fit.problem.names)
+    found = equation_of(fit) if features <= 3 else count(features, "coefficient")
+    quality = f"R² {number(fit.r2)}, MSE {mse(fit.problem, fit.mse)}, scaled or not."
+    return card("Least squares", parts.outcome(fit.outcome), found, quality)
+
+
+def _descent_card(fit: DescentFit) -> Markup:
+    label = parts.scaler(fit.scaler, f"Descent on {scaled_columns(fit.scaler)}")
+    return card(label, parts.outcome(fit.outcome), descent.outcome(fit.run))
+
+
+def race_table(race: Race) -> Markup:
+    several = len({fit.solver for fit in race.fits}) > 1
+    return parts.records([_race_row(fit, several) for fit in race.fits])
+
+
+def _race_row(fit: DescentFit, with_optimizer: bool) -> dict[str, str]:
+    row: dict[str, str] = {"Columns": parts.scaler(fit.scaler)}
+    if with_optimizer:
+        row["Optimizer"] = solver_title(fit.solver)
+    row |= {"Outcome": parts.outcome(fit.outcome), "Epochs": _epochs(fit), "MSE": mse(fit.problem, fit.mse)}
+    if fit.problem.holdout:
+        row["Hold-out MSE"] = mse(fit.problem, fit.holdout_mse)
+    limit = fit.run.trainer.limit
+    row["Rate"] = number(fit.run.rate, 2)
+    row["Safe below"] = at_most(limit) if limit else "–"
+    row["Condition number"] = about(fit.scaled.condition_number)
+    return row
+
+
+def _epochs(fit: DescentFit) -> str:
+    if fit.outcome == Outcome.CONVERGED:
+        return f"{fit.run.epochs:,}"
+    needed = fit.run.epochs_needed
+    return f"needs {about(needed)}" if needed and math.isfinite(needed) else "–"
+
+
+def solver_table(fits: Sequence[Fit]) -> Markup:
+    """Solvers by scalers."""
+    header = ["Solver", *map(parts.scaler, dict.fromkeys(fit.scaler for fit in fits))]
+    rows: dict[str, list[str]] = {}
+    for fit in fits:
+        cell = parts.joined(f"MSE {mse(fit.problem, fit.mse, 6)}", parts.small(_grade(fit)))
+        rows.setdefault(fit.solver, [solver_title(fit.solver)]).append(cell)
+    return parts.table([header, *rows.values()])
+
+
+def _grade(fit: Fit) -> str:
+    if fit.solver == REFERENCE:
+        return "the reference"
+    if fit.correct_digits is None:
+        return "penalised"
+    digits = term("Correct digits", count(math.floor(fit.correct_digits), "correct digit"))
+    return toned(digits, Tone.BAD if fit.outcome == Outcome.INACCURATE else None)
+
+
+def quality_cards(fit: Fit) -> Markup:
+    problem = fit.problem
+    rmse = None if fit.mse is None else math.sqrt(fit.mse)
+    figures = {
+        "R²": number(fit.r2),
+        "RMSE": number(rmse, noise=problem.rounding),
+        "MSE": mse(problem, fit.mse),
+    }
+    if problem.holdout:
+        figures["Hold-out MSE"] = mse(problem, fit.holdout_mse)
+    figures["Rows"] = f"{problem.rows:,}"
+    return cards(*(card(term(name), figure) for name, figure in figures.items()), small=True)
+
+
+def penalty_cards(fits: Sequence[Fit]) -> Markup:
+    return cards(*map(_penalty_card, fits))
+
+
+def _penalty_card(fit: Fit) -> Markup:
+    problem = fit.problem
+    kept = count(int((fit.theta[problem.first_slope :] != 0).sum()), "feature")
+    held = f"Hold-out MSE {mse(problem, fit.holdout_mse)}." if problem.holdout else ""
+    detail = sentences(f"R² {number(fit.r2)}, with {kept}.", held)
+    return card(parts.scaler(fit.scaler, title_of(fit)), f"MSE {mse(problem, fit.mse)}", detail)
+
+
+def scaler_table(columns: Sequence[ScaledColumn]) -> Markup:
+    """What each scaler learnt from a column and, if it has outliers, what the other points keep."""
+    return parts.records([_scaler_row(column) for column in columns])
+
+
+def _scaler_row(column: ScaledColumn) -> dict[str, str]:
+    scaler, shape = SCALERS[column.scaler], column.distribution
+    row = {"Scaler": parts.scaler(column.scaler), "Formula": scaler.formula, "Centre": "–", "Spread": "–"}
+    row["Effect"] = "changes the shape"
+    if scaler.affine:
+        row |= {"Centre": number(column.centre, 6), "Spread": number(column.spread, 6)}
+        row["Effect"] = "keeps the shape" if scaler.keeps_shape else "mixes columns"
+    if shape.outliers:
+        row["Other points"] = " to ".join(number(end, 3) for end in shape.others)
+        row |= {"Range kept": percent(shape.range_kept), "Spread kept": percent(shape.spread_kept)}
+    return row
+
+
+def z_share_cards(shares: Mapping[str, Array], k: float) -> Markup:
+    found = [card(short(name, 30), percent(share_at(within, k), 4)) for name, within in shares.items()]
+    theory = {"Normal curve": normal_share(k), "Chebyshev's bound": chebyshev_share(k)}
+    return cards(*found, *(card(term(name), percent(share, 4)) for name, share in theory.items()), small=True)
+
+
+def model_table(findings: Mapping[str, Finding]) -> Markup:
+    return parts.records([_model_row(name, finding) for name, finding in findings.items()], scroll=False)
+
+
+def _model_row(name: str, finding: Finding) -> dict[str, str]:
+    raw = finding.cells["none"]
+    tones = {Verdict.SCALE: Tone.GOOD, Verdict.LEAVE_RAW: Tone.FAIR}
+    tone = tones.get(finding.verdict, None if raw.status == Status.OK else Tone.BAD)
+    return {
+        "Model": MODELS[name].title,
+        "Verdict": toned(models.advice(finding), tone),
+        "Raw": _score(raw),
+        "Scaled": _score(finding.cells["standard" if finding.scaler == "none" else finding.scaler]),
+        "Why": sentences(*models.notes(finding), MODELS[name].why),
+    }
+
+
+def _score(cell: Cell) -> str:
+    shown = models.score(cell)
+    return shown if cell.status == Status.BLEW_UP else f"{shown} ± {cell.spread:.2f}"
+
+
+def evidence_card(evidence: Evidence, source: str) -> Markup:
+    tone = {Truth.TRUE: Tone.GOOD, Truth.FALSE: Tone.BAD}.get(evidence.verdict, Tone.FAIR)
+    return cards(
+        card(f"Tested just now on {quote(source)}", toned(evidence.verdict, tone), evidence.sentence)
+    )

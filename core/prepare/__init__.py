@@ -1,0 +1,1 @@
+"""From a frame to the columns that a model sees."""

@@ -1,0 +1,1 @@
+"""The scalers, and what they do to a column."""

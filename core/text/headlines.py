@@ -1,0 +1,113 @@
+"""The answers that head the pages and the report: one sentence, and why."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..answers.descent import Race
+from ..answers.fits import Fit, PenalisedFit
+from ..answers.overview import Matters, Overview
+from ..answers.scalers import Advice, AlreadyScaled, Correlated, HasOutliers, NeedsStandardising
+from ..descent.run import Outcome
+from ..scaling.scalers import SCALERS
+from ..wording import about, count, join, number, percent, quote, sentences
+from . import descent
+from .fits import mse, title_of
+
+
+class Headline(NamedTuple):
+    answer: str
+    why: str
+
+
+def overview(found: Overview) -> Headline:
+    why = descent.cause(found.raw.preprocessing.diagnosis)
+    match found.matters:
+        case Matters.YES:
+            return Headline("Yes. Gradient descent needs it; least squares does not.", why)
+        case Matters.YES_WITH_CORRELATION_LEFT:
+            rest = descent.cause(found.standard.preprocessing.diagnosis, "What scaling leaves is")
+            return Headline("Yes for descent, though it is not the whole cure.", sentences(why, rest))
+        case Matters.YES_WITH_RATE_OR_EPOCHS_LEFT:
+            return Headline("Yes for descent, though it also needs another rate or more epochs.", why)
+        case Matters.SOMEWHAT:
+            gain = about(found.raw.run.epochs / max(found.standard.run.epochs, 1))
+            return Headline(
+                f"Somewhat. Descent arrives either way, but {gain} times sooner once scaled.", why
+            )
+        case Matters.NO:
+            return Headline("No. Descent does fine on the raw columns, and so does least squares.", why)
+        case Matters.NO_BUT_FALLS_SHORT:
+            return Headline("No. Descent falls short here, but not for want of scaling.", why)
+
+
+def race(found: Race) -> Headline:
+    """The standings, and the story of the run that fared worst."""
+    worst, alone = found.worst, len(found.fits) == 1
+    diagnosis = worst.preprocessing.diagnosis
+    answer = descent.outcome(worst.run) if alone else _standings(found)
+    if worst.outcome == Outcome.CONVERGED:
+        return Headline(answer, descent.cause(diagnosis, f"{title_of(worst)} is slowed by"))
+    story = "" if alone else descent.outcome(worst.run, title_of(worst))
+    return Headline(answer, sentences(story, descent.blame(worst.run, diagnosis)))
+
+
+def _standings(found: Race) -> str:
+    runs, converged = len(found.fits), found.converged
+    if converged:
+        fastest = f"{title_of(converged[0])}, in {count(converged[0].run.epochs, 'epoch')}"
+        return f"{_tally(len(converged), runs)}. Fastest: {fastest}."
+    none = "Neither run converges." if runs == 2 else f"None of these {runs} runs converges."
+    if (best := found.closest) is None:
+        return none
+    return f"{none} Closest: {title_of(best)}, {best.outcome} at an MSE of {mse(best.problem, best.mse)}."
+
+
+def _tally(converged: int, runs: int) -> str:
+    if converged == runs:
+        return "Both runs converge" if runs == 2 else f"All {runs} runs converge"
+    return f"{converged} of {runs} runs {'converges' if converged == 1 else 'converge'}"
+
+
+def direct(fits: Sequence[Fit]) -> Headline:
+    """Whether the scaler changes a least-squares fit, and which solvers are fooled."""
+    reshaped = dict.fromkeys(fit.scaler for fit in fits if not fit.preprocessing.affine)
+    affine = [fit for fit in fits if fit.preprocessing.affine]
+    changes = f"Reshaping with {join(reshaped)} makes another model, with its own MSE." if reshaped else ""
+    if not affine:
+        return Headline("Yes, with these scalers: they change more than units.", changes)
+    problem = affine[0].problem
+    if problem.degrees_of_freedom <= 0:
+        return Headline("Too few rows remain to judge the fit.", "Any numbers would be matched exactly.")
+    grade = "A scaler that shifts and stretches a column changes its coefficient to match."
+    if fooled := [title_of(fit) for fit in fits if fit.outcome == Outcome.INACCURATE]:
+        verb = "loses" if len(fooled) == 1 else "lose"
+        grade = f"But rounding can fool a solver: {join(fooled)} {verb} digits that matter."
+    penalised = any(isinstance(fit, PenalisedFit) for fit in fits)
+    penalties = "Ridge and lasso differ: their penalty depends on the units." if penalised else ""
+    answer = f"No. The best fit has an MSE of {mse(problem, problem.mse)} in any units."
+    return Headline(answer, sentences(grade, changes, penalties))
+
+
+def advice(found: Advice) -> Headline:
+    use = f"Use the {SCALERS[found.scaler].title.lower()} scaler."
+    match found:
+        case HasOutliers(column, share, inflation):
+            return Headline(
+                use,
+                f"Outliers, {percent(share, 2)} of {quote(column)}, inflate its standard deviation "
+                f"{number(inflation, 2)} times. The median and the quartiles ignore them.",
+            )
+        case AlreadyScaled(condition_number):
+            return Headline(
+                "Leave these columns raw.",
+                "These columns are already alike in size and near zero: their condition number is "
+                f"{about(condition_number)}, so scaling has nothing to mend.",
+            )
+        case Correlated(condition_number):
+            return Headline(
+                use,
+                "The columns are alike in size but strongly correlated: standardising leaves a "
+                f"condition number of {about(condition_number)}, and whitening makes it 1.",
+            )
+        case NeedsStandardising(raw, standardised):
+            return Headline(use, f"It takes the condition number from {about(raw)} to {about(standardised)}.")

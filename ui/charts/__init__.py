@@ -1,1 +1,0 @@
-"""Plotly figures. They need no Streamlit, so the report draws them too."""

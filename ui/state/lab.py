@@ -1,0 +1,145 @@
+"""What a page draws from: the visitor's table, and answers that are remembered and kept in budget."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar, TypeVarTuple
+
+from core import limits
+from core.answers.descent import true_weights
+from core.answers.scalers import Advice, recommend
+from core.answers.study import Study
+from core.api.datasets import dataset_table
+from core.api.table import Table
+from core.datasets.catalog import DATASETS
+from core.datasets.generator import Recipe
+from core.descent.optimizers import OPTIMIZERS
+from core.linear.solvers import DIRECT_SOLVERS, penalised_solvers
+from core.models.folds import Sample, draw
+from core.options.groups import DesignOptions, StudyOptions
+from core.prepare.columns import Column, inspect
+from core.prepare.selection import Selection, select
+from ui.state.memory import Memory
+from ui.state.roles import reconciled
+from ui.state.session import Session
+
+Arguments = TypeVarTuple("Arguments")
+Answer = TypeVar("Answer")
+
+DEFAULT_SCALERS = ("none", "minmax", "standard")
+_ANSWERS = 6  # to each question; a race's history can take megabytes
+
+
+@dataclass(frozen=True, eq=False)
+class Inspected:
+    """A table's columns, as a key to remember answers by."""
+
+    columns: dict[str, Column]
+
+
+def _inspect(table: Table) -> Inspected:
+    return Inspected(inspect(table.frame))
+
+
+def _study(table: Inspected, design: DesignOptions, options: StudyOptions) -> tuple[Study, Memory]:
+    return Study(table.columns, design, options, limits.check_work), Memory(_ANSWERS)
+
+
+def _sample(table: Inspected, design: DesignOptions, most: int | None) -> Sample:
+    return draw(table.columns, design, most, limits.check_work)
+
+
+class Lab:
+    """One run of one page. Its settings are fixed, even if the visitor moves on meanwhile."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.workspace, self.latest = session, session.workspace, session.memory
+        settings = self.workspace.settings
+        self.table = self.workspace.table or self.latest(
+            dataset_table, settings.picks.data, settings.generator
+        )
+        self.inspected = self.latest(_inspect, self.table)
+        self.columns = self.inspected.columns
+        self.settings, notices = reconciled(settings, self.columns)
+        if notices:
+            self.workspace.settings = self.settings
+            session.notices += notices
+        self.warnings: list[str] = []
+
+    @cached_property
+    def selection(self) -> Selection:
+        return select(self.columns, self.settings.design)
+
+    @cached_property
+    def _prepared(self) -> tuple[Study, Memory]:
+        return self.latest(_study, self.inspected, self.settings.design, self.settings.study)
+
+    @property
+    def study(self) -> Study:
+        return self._prepared[0]
+
+    def ask(self, question: Callable[[Study, *Arguments], Answer], *arguments: *Arguments) -> Answer:
+        """The answer for the study. It is forgotten when the study changes."""
+        study, memory = self._prepared
+        return memory(question, study, *arguments)
+
+    @property
+    def sample(self) -> Sample:
+        return self.latest(_sample, self.inspected, self.settings.design, self.settings.sample.sample)
+
+    @property
+    def recipe(self) -> Recipe | None:
+        dataset = DATASETS.get(self.settings.picks.data)
+        return dataset.recipe(self.settings.generator) if dataset else None
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the generator differs from its preset."""
+        return bool(self.settings.generator.changed().keys() - {"seed"})
+
+    @property
+    def true_weights(self) -> dict[str, float]:
+        return true_weights(self.study, self.recipe)
+
+    @property
+    def advice(self) -> Advice:
+        return self.ask(recommend)
+
+    @property
+    def scalers(self) -> tuple[str, ...]:
+        """As chosen. The last is the one in focus, where a page shows only one."""
+        return self.settings.picks.scaler or DEFAULT_SCALERS
+
+    @property
+    def advised_scalers(self) -> tuple[str, ...]:
+        """The same, but until the visitor chooses, with the recommended one in focus."""
+        return self.settings.picks.scaler or in_focus(DEFAULT_SCALERS, self.advice.scaler)
+
+    def usable(self, scalers: Collection[str]) -> tuple[str, ...]:
+        """Those that leave something to fit. The others get a warning."""
+        usable, errors = self.study.usable(scalers)
+        self.warnings += map(str, errors)
+        return tuple(usable)
+
+    @property
+    def direct_solvers(self) -> tuple[str, ...]:
+        return self._chosen(DIRECT_SOLVERS) or tuple(
+            n for n in DIRECT_SOLVERS if n not in penalised_solvers()
+        )
+
+    @property
+    def optimizers(self) -> tuple[str, ...]:
+        return self._chosen(OPTIMIZERS) or ("gd",)
+
+    def _chosen(self, family: Collection[str]) -> tuple[str, ...]:
+        return tuple(name for name in family if name in self.settings.picks.solver)
+
+    def with_solver(self, solver: str) -> Sequence[str]:
+        """The solvers with this one in focus. Those of its family that a page shows stay."""
+        shown = self.optimizers if solver in OPTIMIZERS else self.direct_solvers
+        return in_focus(dict.fromkeys((*self.settings.picks.solver, *shown)), solver)
+
+
+def in_focus(items: Iterable[str], chosen: str) -> tuple[str, ...]:
+    """The list with `chosen` at its end: the one that a page shows alone."""
+    return (*(item for item in items if item != chosen), chosen)

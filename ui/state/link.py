@@ -1,0 +1,63 @@
+"""Share links: the settings as a query string. docs/links.md describes the format."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import quote, urlencode
+
+from core import wording
+from core.answers.settings import OPTIONS, Settings
+from core.errors import InputError
+from core.options.parsers import to_text
+from ui.state.uploads import Fingerprint
+
+PAGES = {
+    "overview": "Overview",
+    "data": "Data",
+    "scalers": "Scalers",
+    "least_squares": "Least squares",
+    "descent": "Descent",
+    "models": "Models",
+    "lessons": "Lessons",
+    "export": "Export",
+}
+_TRACKING = ("utm_", "fbclid", "gclid")  # added by sites that carry links
+_FILE = re.compile(r"([0-9a-f]{8})-([0-9a-f]{8})")
+
+
+@dataclass(frozen=True)
+class Link:
+    settings: Settings
+    file: Fingerprint | None = None
+    notices: list[str] = field(default_factory=list)  # for each value that fell back to its default
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        changed = {name: to_text(value) for name, value in self.settings.changed().items()}
+        file = {"file": "-".join(self.file)} if self.file else {}
+        return {"data": self.settings.picks.data} | changed | file
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.parameters, safe=",", quote_via=quote)
+
+
+def read_link(parameters: Mapping[str, str]) -> Link:
+    settings, file, notices = Settings(), None, []
+    for name, value in parameters.items():
+        try:
+            if name in OPTIONS:
+                settings = settings.change(**{name: value})
+            elif name == "file":
+                file = _fingerprint(value)
+            elif not name.startswith(_TRACKING):
+                notices.append(f"The link has an unknown setting, {wording.quote(name)}, which is ignored.")
+        except InputError as error:
+            notices.append(f"In the link, {error} The default is used.")
+    return Link(settings, file, notices)
+
+
+def _fingerprint(text: str) -> Fingerprint:
+    if not (match := _FILE.fullmatch(text)):
+        raise InputError(f"{wording.quote(text)} is not a valid file: it should be two checksums.")
+    return Fingerprint(*match.groups())

@@ -1,0 +1,1 @@
+"""Controls, the sidebar and editors."""

@@ -1,0 +1,82 @@
+"""The editor of the generator."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.answers.settings import GENERATOR_OPTIONS
+from core.datasets.catalog import DATASETS
+from core.datasets.generator import Recipe
+from core.options.groups import MOST_GENERATED_FEATURES, SHAPES
+from ui.state.lab import Lab
+from ui.widgets import controls
+from ui.widgets.binding import bound, session
+
+
+def _lists(recipe: Recipe) -> dict[str, list[object]]:
+    lists = {
+        "sizes": recipe.sizes,
+        "offsets": recipe.offsets,
+        "shapes": recipe.shapes,
+        "weights": recipe.weights,
+    }
+    return {name: list(values) for name, values in lists.items()}
+
+
+def _latest_recipe() -> Recipe | None:
+    """Not the one that the page was drawn from: another cell may have changed since."""
+    settings = session().settings
+    dataset = DATASETS.get(settings.picks.data)
+    return dataset.recipe(settings.generator) if dataset else None
+
+
+def _set_cell(option: str, j: int, value: object) -> None:
+    if (recipe := _latest_recipe()) and j < len(recipe.names):
+        lists = _lists(recipe)
+        lists[option][j] = "" if value is None else value
+        session().change(ratio=None, **lists)
+
+
+def _resize(width: int) -> None:
+    if recipe := _latest_recipe():
+        session().change(ratio=None, features=None, **_lists(recipe.resized(width)))
+
+
+def editor(lab: Lab, recipe: Recipe) -> None:
+    if len(recipe.sizes) > 1:
+        ratio = min(max(recipe.sizes[0] / recipe.sizes[1], 1.0), 1e9)
+        tip = "The size of the first feature over that of the second."
+        controls.log_slider("ratio", "Ratio of scales", float(f"{ratio:.3g}"), range(10), tip)
+    with st.grid(4, min_column_width=115):
+        for j in range(len(recipe.names)):
+            _feature(recipe, j)
+    with st.grid(4, min_column_width=115):
+        _table(recipe)
+    if lab.is_edited:
+        st.button("Reset to the preset", on_click=lab.session.change, kwargs=dict.fromkeys(GENERATOR_OPTIONS))
+
+
+def _feature(recipe: Recipe, j: int) -> None:
+    name = recipe.names[j]
+
+    def number(option: str, title: str, value: float) -> None:
+        controls.typed_number(f"{option}{j}", f"{title} of {name}", value, partial(_set_cell, option, j))
+
+    number("sizes", "Size", recipe.sizes[j])
+    number("offsets", "Offset", recipe.offsets[j])
+    shapes = {shape: shape for shape in SHAPES}
+    controls.menu(f"shapes{j}", f"Shape of {name}", shapes, recipe.shapes[j], partial(_set_cell, "shapes", j))
+    number("weights", "Weight", recipe.weights[j])
+
+
+def _table(recipe: Recipe) -> None:
+    width = len(recipe.sizes)
+    st.number_input("Features", 1, MOST_GENERATED_FEATURES, width, **bound("width", width, _resize))
+    controls.amount("rows", "Rows", recipe.rows, step=100)
+    controls.amount("bias", "Intercept", recipe.bias, "The true intercept.", step=1.0)
+    controls.amount(
+        "noise", "Noise", recipe.noise, "Its standard deviation, in the target's units.", step=1.0
+    )
+    controls.amount("correlation", "Correlation", recipe.correlation, "Between every two features.", step=0.1)
+    controls.amount("spikes", "Outliers", recipe.spikes, "Planted in the first feature.")
+    controls.amount("seed", "Seed", recipe.seed, "Another seed draws other rows.")

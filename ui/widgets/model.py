@@ -1,0 +1,85 @@
+"""The controls of the model that several pages share."""
+
+import math
+from collections.abc import Collection, Sequence
+
+import streamlit as st
+
+from core import limits
+from core.scaling.scalers import SCALERS
+from core.text.fits import solver_title
+from ui.state.lab import Lab, in_focus
+from ui.widgets import controls
+from ui.widgets.binding import session
+
+
+def scalers(chosen: Sequence[str]) -> None:
+    titles = {name: scaler.title for name, scaler in SCALERS.items()}
+    controls.several("scaler", "Scalers", titles, chosen, "How each column is transformed before the fit.")
+
+
+def one_scaler(among: Collection[str], chosen: Sequence[str]) -> str:
+    """Pick the scaler that a page shows alone. The others stay chosen."""
+
+    def apply(picked: str) -> None:
+        session().change(scaler=in_focus(chosen, picked))
+
+    current = next(name for name in reversed(chosen) if name in among)
+    controls.menu(
+        "one_scaler", "Scaler", {name: SCALERS[name].title for name in among}, current, apply, width=210
+    )
+    return current
+
+
+def solvers(lab: Lab, label: str, family: Collection[str], chosen: Sequence[str], tip: str) -> None:
+    """Choose within one family of solvers, and leave the other family as it is."""
+    others = [name for name in lab.settings.picks.solver if name not in family]
+    controls.several("solver", label, {name: solver_title(name) for name in family}, chosen, tip, others)
+
+
+def learning_rate(lab: Lab) -> None:
+    """A slider, an auto switch and a box for an exact value. Moving the slider turns auto off."""
+    rate, study = lab.settings.solver.learning_rate, lab.study
+    shown = rate or float(f"{study.preprocessing('standard').scaled.max_learning_rate / 2:.2g}")
+    raw_limit = max(study.preprocessing("none").scaled.max_learning_rate, 1e-297)
+    powers = range(min(-16, math.floor(math.log10(raw_limit)) - 2), 5)
+
+    def set_auto(on: bool) -> None:
+        session().change(learning_rate=None if on else shown)
+
+    with controls.row():
+        with st.container(width=520):
+            tip = "How far the weights move for a given gradient. Too high explodes; too low crawls."
+            place = rate or math.nextafter(shown, math.inf)  # a stop of its own for auto
+            controls.log_slider(
+                "learning_rate", "Learning rate", place, powers, tip, None if rate else "auto"
+            )
+        controls.toggle("auto", "Auto", rate is None, "Give each run a good rate of its own.", set_auto)
+        controls.typed_number("learning_rate", "Exact rate", rate, placeholder="auto", width=90)
+        tip = f"Passes over all the rows, up to {limits.EPOCHS.most:,}."
+        controls.amount("epochs", "Epochs", lab.settings.solver.epochs, tip, step=100, width=125)
+
+
+def shape(lab: Lab) -> None:
+    """The choices that change what is fitted, on every page that fits."""
+    design, study = lab.settings.design, lab.settings.study
+    controls.amount(
+        "degree", "Degree", design.degree, "Adds each numeric column's powers up to this one.", width=130
+    )
+    tip = "The share of rows kept out of the fit, to test it on."
+    controls.amount("holdout", "Hold-out share", study.holdout, tip, step=0.1, width=150)
+    tip = "Off, the fit goes through the origin, and scalers do not shift."
+    controls.toggle("intercept", "Intercept", study.intercept, tip)
+
+
+def batches(lab: Lab) -> None:
+    options = lab.settings.solver
+    tip = "Rows for each step. 1 is SGD; empty is all of them."
+    controls.typed_number(
+        "batch_size", "Batch size", options.batch_size, help=tip, placeholder="all rows", width=150
+    )
+    tip = "How much of the last step Momentum and Nesterov keep."
+    controls.amount("momentum", "Momentum", options.momentum, tip, step=0.05, width=140)
+    controls.amount("seed", "Seed", options.seed, "Of the shuffles, and of generated data.", width=130)
+    tip = "Standardise the target too. Results still come back in its units."
+    controls.toggle("scale_target", "Scale the target", options.scale_target, tip)
