@@ -50,7 +50,7 @@ def tabs(visitor: Visitor, *titles: str) -> Callable[[], None]:
 
 def redraws(browser: Browser, ours: str, plain: str) -> None:
     lab, usual = Visitor(browser, ours), Visitor(browser, plain)
-    lab.open("/descent?learning_rate=0.01", 1)
+    lab.open("/descent?v=2&learning_rate=0.01", 1)
     usual.open("/", 4)
     versus("Slider to redraw, 200 × 2", *race(slider(lab, 1), slider(usual, 4), fewest=9))
     with tempfile.TemporaryDirectory() as folder:
@@ -67,8 +67,8 @@ def sizes(browser: Browser, url: str) -> None:
     pages = {"scalers": ("Scatter", "Distributions"), "least_squares": ("Residuals", "Equation")}
     for page, titles in pages.items():
         small, large = Visitor(browser, url), Visitor(browser, url)
-        small.open(f"/{page}?data=outlier&rows=1000")
-        large.open(f"/{page}?data=outlier&rows=1000000")
+        small.open(f"/{page}?v=2&data=outlier&rows=1000")
+        large.open(f"/{page}?v=2&data=outlier&rows=1000000")
         times = race(tabs(small, *titles), tabs(large, *titles), fewest=5)
         row(f"/{page}", *(duration(took / len(titles)) for took in times))
         small.page.close()

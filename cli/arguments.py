@@ -7,6 +7,7 @@ from typing import Any
 from core.answers.settings import COMPARE_OPTIONS, FIT_OPTIONS, GENERATOR_OPTIONS, OPTIONS, READER_OPTIONS
 from core.datasets.catalog import DATASETS
 from core.errors import InputError
+from core.options import parsers
 from core.options.parsers import to_text
 from core.options.schema import Option
 from core.text.command import flag
@@ -43,7 +44,7 @@ def _help(option: Option) -> str:
 
 
 def _shape(option: Option) -> dict[str, Any]:
-    if isinstance(option.default, bool):
+    if option.parser is parsers.flag:
         return {"action": argparse.BooleanOptionalAction}
     if option.default == ():
         return {"action": "extend", "nargs": "+", "metavar": "A,B"}

@@ -9,7 +9,15 @@ from core.answers.study import Study
 from core.models.findings import Finding
 from core.models.folds import Sample
 from core.text import models
-from core.text.fits import equation_of, explanation, mse, preparation, title_of
+from core.text.fits import (
+    equation_of,
+    error_title,
+    explanation,
+    figures,
+    preparation,
+    sample_preparation,
+    title_of,
+)
 from core.text.notes import notes
 from core.wording import at_most, number, short
 
@@ -40,7 +48,9 @@ def _bullets(lines: list[str]) -> list[str]:
 
 
 def fit(study: Study, found: Fit, reader_notes: list[str]) -> str:
-    head = _wrapped(f"{title_of(found)}: {found.outcome}", preparation(study), *explanation(found))
+    head = _wrapped(
+        f"{title_of(found)}: {found.outcome}", preparation(study, found).line, *explanation(found)
+    )
     equation = []
     if found.weights is not None:
         equation = [textwrap.fill(equation_of(found), _WIDTH, subsequent_indent="    ")]
@@ -52,21 +62,24 @@ def _coefficients(found: Fit) -> list[list[str]]:
     if found.weights is None:
         return []
     problem, errors = found.problem, found.standard_errors
-    rows = [["", "coefficient", "standard error"]]
-    for j, weight in enumerate(problem.denoised(found.weights)):
-        error = number(None if errors is None else errors[j], noise=problem.weight_noise[j])
-        rows.append([short(problem.labels[j], 50), number(weight, 7), error])
-    return rows
+    columns = {
+        "": [short(label, 50) for label in problem.labels],
+        "coefficient": [number(weight, 7) for weight in problem.denoised(found.weights)],
+    }
+    if errors is not None:
+        columns[error_title(found).lower()] = [
+            number(e, noise=n) for e, n in zip(errors, problem.weight_noise)
+        ]
+    if found.odds_ratios is not None:
+        columns["odds ratio"] = [number(ratio, 7) for ratio in found.odds_ratios]
+    return [list(columns), *map(list, zip(*columns.values()))]
 
 
 def _figures(found: Fit) -> list[list[str]]:
-    problem, scaled = found.problem, found.preprocessing.scaled
-    rows = [["MSE", mse(problem, found.mse, 7)], ["R²", number(found.r2, 6)]]
-    if problem.holdout:
-        rows.append(["hold-out MSE", mse(problem, found.holdout_mse, 7)])
-    rows.append(["condition number", number(scaled.condition_number, 3)])
-    rows.append(["largest safe rate of gd", at_most(scaled.max_learning_rate)])
-    return rows
+    scaled = found.preprocessing.for_descent
+    safe = "Surely safe rate of gd" if found.problem.has_classes else "Largest safe rate of gd"
+    rows = figures(found, 7) | {"Condition number": number(scaled.condition_number, 3)}
+    return [[*row] for row in (rows | {safe: at_most(scaled.max_learning_rate)}).items()]
 
 
 def compare(sample: Sample, findings: Mapping[str, Finding], reader_notes: list[str]) -> str:
@@ -78,4 +91,8 @@ def compare(sample: Sample, findings: Mapping[str, Finding], reader_notes: list[
         remarks += [f"{name}: {note}" for note in models.notes(finding)]
     if any(cell.reused for finding in findings.values() for cell in finding.cells.values()):
         remarks.append(models.REUSED)
-    return _paragraphs(_wrapped(*models.headline(sample, findings)), _table(rows), _bullets(remarks))
+    return _paragraphs(
+        _wrapped(*models.headline(sample, findings), sample_preparation(sample).line),
+        _table(rows),
+        _bullets(remarks),
+    )

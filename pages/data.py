@@ -5,7 +5,7 @@ import streamlit as st
 from core.markup import parts
 from ui.shell import open_lab
 from ui.state.session import PASTED
-from ui.views import data
+from ui.views import checkup, data
 from ui.widgets import generator, show, uploads
 
 lab = open_lab()
@@ -29,7 +29,8 @@ if lab.workspace.upload:
         uploads.reader_options(session, "data")
 
 st.subheader("Columns", anchor=False)
-data.columns(lab)
+checkup.gap_controls(lab)
+checkup.columns(lab)
 st.subheader("First rows", anchor=False)
 show.rows(lab.table.frame)
 if session.key != PASTED:
@@ -37,7 +38,7 @@ if session.key != PASTED:
 
 # These come last, so that the controls are there even if the table cannot be fitted as it is.
 with preparation:
-    show.preparation(lab)
+    show.preparation(lab.study)
 if picture:
     with picture:
         data.bowl(lab)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.answers.descent import loss_curves, race
+from core.answers.descent import race
 from core.descent.optimizers import OPTIMIZERS
 from core.figures import runs
 from core.markup import panels
@@ -24,13 +24,12 @@ with st.expander("Scalers, optimizers, batches and more"):
 
 found = lab.ask(race, lab.usable(lab.scalers), lab.optimizers, lab.settings.solver)
 descent.diagnosis(lab, found)
-with st.container():
-    show.preparation(lab)
+show.preparation(lab.study.for_races)
 
 view, tab = controls.tabs(lab, VIEWS)
 with tab:
     if view == "loss":
-        show.chart(runs.losses(loss_curves(found.fits)), "loss")
+        show.chart(runs.losses(found.curves), "loss")
     elif view == "weights":
         descent.weights(lab, found)
     elif view == "sweep":

@@ -32,17 +32,19 @@ def choose_solver(name: str) -> None:
 with st.container(horizontal=True):
     scaler = model.one_scaler(SCALERS, lab.advised_scalers)
     solver = (REFERENCE, *lab.settings.picks.solver)[-1]
-    titles = {name: solver_title(name) for name in SOLVERS}
+    titles = {name: solver_title(name, lab.selection.has_log_loss) for name in SOLVERS}
     controls.menu("one_solver", "Solver", titles, solver, choose_solver, width=210)
     if solver in penalised_solvers():
-        controls.amount("penalty", "Penalty", options.penalty, "Alpha, as in scikit-learn.", width=150)
+        controls.amount(
+            "penalty", "Penalty", options.penalty, "scikit-learn's alpha, or for classes 1/C.", width=150
+        )
 
 (fit,) = lab.ask(Study.fits, lab.usable([scaler]), (solver,), options)
 with verdict:
     show.answer(parts.joined(f"{title_of(fit)}: ", parts.outcome(fit.outcome)), sentences(*explanation(fit)))
     if fit.weights is not None:
         show.html(parts.equation(equation_of(fit)))
-    show.preparation(lab)
+    show.preparation(lab.study, fit)
 
 settings = lab.settings.change(scaler=scaler, solver=solver)
 export = Export(lab.study, fit, settings, lab.workspace.source, lab.table.notes)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.answers.best_fit import compared
 from core.answers.study import Study
 from core.linear.solvers import DIRECT_SOLVERS, REFERENCE
 from core.markup import panels
@@ -10,8 +11,6 @@ from core.text import headlines
 from ui.shell import open_lab
 from ui.views import fits
 from ui.widgets import controls, model, show
-
-VIEWS = {"equation": "Equation", "residuals": "Residuals", "penalties": "Ridge and lasso"}
 
 lab = open_lab()
 st.title("Does scaling change the fit?", anchor=False)
@@ -26,12 +25,14 @@ with st.expander("Scalers, solvers and the model"):
 
 with verdict, st.spinner("Solving"):
     scalers = lab.usable(lab.scalers)
-    graded = lab.ask(Study.fits, scalers, lab.direct_solvers, lab.settings.solver)
-    show.answer(*headlines.direct(graded))
-    show.preparation(lab)
+    graded = lab.ask(compared, scalers, lab.direct_solvers, lab.settings.solver)
+    show.answer(*headlines.direct(lab.ask(Study.fit, "none", REFERENCE, SolverOptions()), graded))
+    show.preparation(lab.study)
     show.html(panels.solver_table(graded))
+    show.sampling(lab.study)
 
-view, tab = controls.tabs(lab, VIEWS)
+misses = "Probabilities" if lab.study.problem.has_classes else "Residuals"
+view, tab = controls.tabs(lab, {"equation": "Equation", "residuals": misses, "penalties": "Ridge and lasso"})
 with tab:
     if view == "penalties":
         fits.penalties(lab)
@@ -40,4 +41,4 @@ with tab:
         if view == "equation":
             fits.equation(lab, fit)
         else:
-            fits.residuals(lab, fit)
+            fits.misses(lab, fit)

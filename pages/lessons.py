@@ -40,7 +40,7 @@ with st.spinner("Running the experiment"):
     evidence = lab.latest(Lesson.run, lesson, position, lab.study if own else None)
 show.html(panels.evidence_card(evidence, lab.workspace.source if own else lesson.setup["data"]))
 if own:
-    show.preparation(lab)
+    show.preparation(lab.study)
 
 with st.grid(2, min_column_width=340, gap="medium"):
     show.chart(figures.evidence(evidence, position), "lesson")

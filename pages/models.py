@@ -3,13 +3,13 @@
 import streamlit as st
 
 from core.answers.models import CrossValidation, compared_models, compared_scalers, suitable_models
-from core.markup import panels
+from core.markup import panels, parts
 from core.models.catalog import MODELS
 from core.models.workers import on_several_cores
 from core.options.groups import TASKS
+from core.text.fits import sample_preparation
 from core.text.models import headline
-from core.text.notes import notes
-from core.wording import names, sentences
+from core.wording import names
 from ui.shell import open_lab
 from ui.views import models as views
 from ui.widgets import controls, model, show
@@ -62,8 +62,7 @@ with on_several_cores():
 findings = validation.findings(models)
 with verdict.container():
     show.answer(*headline(sample, findings))
-    if sample.facts:
-        show.note(sentences(*notes(sample.facts)))
+    show.html(parts.preparation(sample_preparation(sample)))
 if view == "verdicts":
     with results.container():
         views.verdicts(findings)

@@ -24,5 +24,6 @@ with verdict:
     found = lab.ask(overview, lab.settings.solver)
     show.answer(*headlines.overview(found))
     show.html(panels.verdict_cards(found))
-    show.preparation(lab)
+    show.preparation(lab.study)
+    show.sampling(lab.study)
     show.charts(figures.overview(found, lab.true_weights), "overview")

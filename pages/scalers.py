@@ -36,7 +36,7 @@ with verdict:
     if advice.scaler != shown[-1]:
         followed = {"scaler": in_focus(shown, advice.scaler)}
         st.button("Use it on every page", on_click=lab.session.change, kwargs=followed)
-    show.preparation(lab)
+    show.preparation(lab.study)
 with pills:
     model.scalers(shown)
 with picker:

@@ -17,7 +17,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SHARED = driver.ROOT.parent / "shared" / "data"
-PUBLIC_TABLES = sorted(file for file in SHARED.glob("tables/*") if file.name != "manifest.json")
+PUBLIC_TABLES = sorted(
+    file
+    for file in SHARED.glob("*/*")
+    if file.parent.name in ("tables", "practice") and file.name != "manifest.json"
+)
 HOSTILE = [
     'say "hi"', "back\\slash", "two\nlines", "**bold** ![x](http://127.0.0.1:9/x.png) :smile:",
     '<img src=x onerror="throw 1"><a href="http://127.0.0.1:9">a</a>', "=1+1", "%{y} $x$, it's",
@@ -75,6 +79,20 @@ def noisy(seed=0, rows=120, features=3):
     y = x @ random.uniform(1, 3, features) + 4 + random.normal(size=rows)
     x = x * random.uniform(0.5, 20, features) + random.uniform(-10, 30, features)
     return pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(features)]).assign(y=y)
+
+
+def with_classes(seed=0, rows=300, features=3):
+    """The same, with a target of 0 and 1 that the features only partly explain."""
+    frame = noisy(seed, rows, features)
+    luck = np.random.default_rng(seed + 1).logistic(size=rows)
+    return frame.assign(y=(2 * (frame.y - frame.y.mean()) / frame.y.std() + luck > 0.3) * 1)
+
+
+def with_gaps(seed=0, rows=200, share=0.2):
+    """The same, with this share of each feature's cells empty."""
+    frame = noisy(seed, rows)
+    empty = np.random.default_rng(seed + 1).random(frame.shape) < share
+    return frame.mask(empty).assign(y=frame.y)
 
 
 def study_and_fit(frame, **options):

@@ -1,13 +1,10 @@
 """Small inputs that trip other tools, with their right answers."""
 
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, fit, read_table
-from core.errors import AmbiguityError
+from core import InputError, fit
 from core.linear.inference import infer
 from core.models.folds import fit_scaler
 from core.scaling.scalers import SCALERS
@@ -19,10 +16,6 @@ AFFINE = [name for name, scaler in SCALERS.items() if scaler.affine]
 def scaled(name, values):
     column = np.array(values, float)[:, None]
     return fit_scaler(name, column).transform(column).ravel()
-
-
-def read(text, **options):
-    return read_table(text.replace(" / ", "\n").encode(), **options)
 
 
 @pytest.mark.parametrize("scaler", AFFINE)
@@ -81,13 +74,14 @@ def test_an_explosion_is_not_shown_as_a_fit():
     )
     result = fit(frame, learning_rate=0.01, **sgd)
     assert (result.outcome, result.coefficients, result.mse) == ("diverged", None, None)
-    safe = float(result.notes[0].rpartition("A safe rate is ")[2].rstrip("."))
+    (advice,) = (note for note in result.notes if "A safe rate is " in note)
+    safe = float(advice.rpartition("A safe rate is ")[2].rstrip("."))
     assert fit(frame, learning_rate=safe, **sgd).outcome != "diverged"
 
 
 def test_the_dummy_trap():
     frame = pd.DataFrame(np.eye(3).repeat(2, axis=0), columns=list("abc")).assign(y=[1, 3, 5, 7, 10, 12])
-    result = fit(frame)
+    result = fit(frame, "y")
     np.testing.assert_allclose(result.predict(frame), [2, 2, 6, 6, 11, 11])
     assert result.notes == ["Left out “c”: it is a combination of earlier columns."]
 
@@ -109,49 +103,3 @@ def test_one_row_and_a_constant_target_are_refused():
 def test_significance_has_no_unit(unit):
     found = infer(solve(pd.DataFrame({"x": np.arange(1, 7) * unit, "y": [4, 1, 5, 2, 6, 3]})).problem)
     assert (round(found.t[1], 3), round(found.p[1], 3)) == (0.408, 0.704)
-
-
-def test_infinity_costs_its_row():
-    table = read("x,y / 1,3 / 2,5 / inf,6 / 4,9")
-    result = fit(table.frame)
-    np.testing.assert_allclose(weights(result), [1, 2])
-    assert result.rows_dropped == 1
-    assert "“inf” in row 4" in table.notes[-1]
-
-
-def test_a_trailing_separator_shifts_nothing():
-    frame = read("area,rooms,price / 50,2,100, / 70,3,150,").frame
-    assert frame.to_dict("list") == {"area": [50, 70], "rooms": [2, 3], "price": [100, 150]}
-
-
-def test_repeated_names_become_distinct():
-    assert list(read("x,x ,y / 1,2,3 / 4,5,6").frame) == ["x", "x (2)", "y"]
-
-
-def test_na_and_none_are_labels_in_a_text_column():
-    frame = read("region,garage,y / NA,None,1 / EU,Single,2").frame
-    assert frame.to_numpy().tolist() == [["NA", "None", 1], ["EU", "Single", 2]]
-
-
-def test_korean_names_survive_a_second_read():
-    upload = io.BytesIO("키,값\n1,2\n3,5".encode("cp949"))
-    assert [list(read_table(upload).frame) for _ in range(2)] == [["키", "값"]] * 2
-
-
-def test_an_ambiguous_comma_asks():
-    text = "a;b / 1,234;5 / 2,345;6"
-    with pytest.raises(AmbiguityError, match=r"“1,234”.*decimal") as asked:
-        read(text)
-    assert asked.value.answers == {"point": "1234", "comma": "1.234"}
-    assert read(text, decimal="comma").frame.a.tolist() == [1.234, 2.345]
-    assert read(text, decimal=".").frame.a.tolist() == [1234, 2345]
-
-
-def test_a_last_row_is_a_total_only_when_labelled():
-    assert len(read("a,b / 1,1 / 2,2 / 3,3 / 6,6").frame) == 4
-
-
-def test_a_stray_cell_costs_its_row_and_not_its_column():
-    table = read("x,y / 1,3 / 12..5,4 / 2,5 / 4,9")
-    assert fit(table.frame).coefficients == pytest.approx({"x": 2})
-    assert "“12..5” in row 3" in table.notes[-1]

@@ -37,7 +37,7 @@ def test_an_upload_reaches_every_kind_of_chart(visitor, shared):
 
 
 def test_bad_files_name_their_cause_and_lose_nothing(visitor):
-    visitor.open("/descent?data=upload&epochs=77")
+    visitor.open("/descent?v=2&data=upload&epochs=77")
     visitor.upload(HOUSES, 1)
     charts = visitor.traces()
     bad = {
@@ -50,7 +50,7 @@ def test_bad_files_name_their_cause_and_lose_nothing(visitor):
         assert cause in visitor.alerts()
         assert visitor.traces() == charts
     assert "epochs=77" in visitor.share()
-    visitor.open("/descent?data=wine&target=colour&epochs=77&solver=newton", 1)
+    visitor.open("/descent?v=2&data=wine&target=colour&epochs=77&solver=newton", 1)
     assert all(word in visitor.alerts() for word in ("“colour”", "“newton”"))
     assert visitor.settings() == {"data": "wine", "epochs": "77"}
 
@@ -65,7 +65,7 @@ def test_an_ambiguous_file_asks_in_place(visitor):
 
 
 def test_the_slider_turns_auto_off_and_one_click_cures(visitor):
-    visitor.open("/descent?scaler=none", 1)
+    visitor.open("/descent?v=2&scaler=none", 1)
     assert "stalls" in visitor.text()
     with visitor.rerun(1):
         visitor.page.get_by_role("slider", name="Learning rate").press("ArrowLeft")
@@ -79,7 +79,7 @@ def test_the_slider_turns_auto_off_and_one_click_cures(visitor):
 
 
 def test_the_animation_plays_in_the_browser(visitor):
-    visitor.open("/descent?view=path&scaler=standard&learning_rate=0.01", 1)
+    visitor.open("/descent?v=2&view=path&scaler=standard&learning_rate=0.01", 1)
     whole, runs = len(visitor.traces()[0][-2]["x"]), visitor.runs
     visitor.page.evaluate("""() => {
       const plot = document.querySelector('.js-plotly-plot');
@@ -94,7 +94,7 @@ def test_the_animation_plays_in_the_browser(visitor):
 
 
 def test_a_shared_link_shows_the_same_charts_on_a_new_server(visitor, browser):
-    visitor.open("/data?data=age_income", 1)
+    visitor.open("/data?v=2&data=age_income", 1)
     visitor.type("Noise", "50", 1)
     visitor.go("Scalers", 3)
     visitor.click("Clip", "radio", 3)
@@ -131,11 +131,11 @@ def test_a_link_to_an_upload_holds_no_rows_and_waits_for_the_file(visitor):
 
 def test_hostile_names_stay_text_on_every_page(visitor):
     hostile_table().to_csv(file := io.BytesIO(), index=False)
-    visitor.open("/data?data=upload&models=knn&scaler=standard&epochs=50")
+    visitor.open("/data?v=2&data=upload&models=knn&scaler=standard&epochs=50")
     visitor.upload(("<b>[a](b).csv", file.getvalue()))
     live = "a[href*=':9'], img[src='x'], img[src*=':9'], .katex, strong:text-is('bold'), b:text-is('x')"
     seen = ""
-    for page in ("Overview", "Data", "Scalers", "Least squares", "Descent", "Models", "Export"):
+    for page in ("Overview", "Data", "Scalers", "The fit", "Descent", "Models", "Export"):
         visitor.go(page)
         for tab in [None, *visitor.page.get_by_role("tab").all_inner_texts()[1:]]:
             if tab:
@@ -147,7 +147,7 @@ def test_hostile_names_stay_text_on_every_page(visitor):
 
 
 def test_export_predicts_and_downloads(visitor):
-    visitor.open("/export?data=five_rows&view=predict")
+    visitor.open("/export?v=2&data=five_rows&view=predict")
     visitor.type("x1", "10")
     assert "151.51" in visitor.text()  # −0.24 + 15.2·10 − 0.025·10
     visitor.upload(("new.csv", b"x2,x1\n10,10\n,3\n"), nth=1)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit
 
 from core import fit, load_dataset
 from core.compiled import Compiled
@@ -9,13 +10,22 @@ from core.datasets.catalog import DATASETS
 from core.descent import loop
 from core.descent.cures import cures
 from core.descent.landscape import slice_of, sweep
+from core.descent.losses import LOSSES
 from core.descent.optimizers import OPTIMIZERS
-from tests.conftest import noisy, solve
+from tests.conftest import noisy, solve, with_classes
 
 shuffle = Compiled(loop.shuffle)
 
 
-def plain_descent(x, y, solver, rate, epochs, batch, beta, seed):
+def squared_slopes(margins, y):
+    return 2 * (margins - y)
+
+
+def logistic_slopes(margins, y):
+    return expit(margins) - y
+
+
+def plain_descent(x, y, solver, rate, epochs, batch, beta, seed, slopes=squared_slopes):
     """PyTorch's documented rules, on the table's own rows."""
     w, m, v = np.zeros((3, x.shape[1]))
     order, path, t = np.arange(len(y)), [w], 0
@@ -24,7 +34,7 @@ def plain_descent(x, y, solver, rate, epochs, batch, beta, seed):
             seed = shuffle(order, seed)
         for start in range(0, len(y), batch):
             rows, t = order[start : start + batch], t + 1
-            g = 2 / batch * x[rows].T @ (x[rows] @ w - y[rows])
+            g = x[rows].T @ slopes(x[rows] @ w, y[rows]) / batch
             if solver in ("momentum", "nesterov"):
                 m = beta * m + g
                 g = m if solver == "momentum" else g + beta * m
@@ -55,6 +65,43 @@ def test_each_rule_matches_numpy_step_for_step(solver, batch, intercept):
     path = plain_descent(z, y, solver, 0.004, 12, batch, 0.8, 7)
     np.testing.assert_allclose(result.run.trace.path, path, rtol=1e-8, atol=1e-11)
     np.testing.assert_allclose(result.run.losses, ((path @ z.T - y) ** 2).mean(axis=1), rtol=1e-8)
+
+
+@pytest.mark.parametrize("batch", [300, 32, 1])
+@pytest.mark.parametrize("solver", OPTIMIZERS)
+def test_each_rule_matches_numpy_on_the_log_loss(solver, batch):
+    frame, options = with_classes(), {"epochs": 12, "momentum": 0.8, "seed": 7, "learning_rate": 0.02}
+    result = solve(frame, solver=solver, batch_size=batch, **options)
+    x, y = frame.to_numpy()[:, :-1], frame.y.to_numpy()
+    z = np.c_[np.ones(300), (x - x.mean(axis=0)) / x.std(axis=0)]
+    path = plain_descent(z, y, solver, 0.02, 12, batch, 0.8, 7, logistic_slopes)
+    np.testing.assert_allclose(result.run.trace.path, path, rtol=1e-8, atol=1e-11)
+    margins = path @ z.T
+    np.testing.assert_allclose(result.run.losses, (np.logaddexp(0, margins) - y * margins).mean(axis=1))
+
+
+@given(seed=st.integers(0, 1000), scaler=st.sampled_from(["none", "standard", "minmax"]))
+def test_the_safe_rate_never_raises_the_log_loss(seed, scaler):
+    frame = with_classes(seed)
+    safe = 0.999 * fit(frame, solver="gd", scaler=scaler, epochs=1).max_learning_rate
+    losses = fit(frame, solver="gd", scaler=scaler, learning_rate=safe, epochs=200).losses
+    assert np.diff(losses).max() < 1e-14
+
+
+def test_the_log_loss_cannot_explode_and_has_no_forecast():
+    frame = load_dataset("two_classes").frame
+    wild = fit(frame, solver="gd", scaler="none", learning_rate=0.1)
+    slow = fit(frame, solver="gd", scaler="none")
+    assert (wild.outcome, slow.outcome, slow.epochs_needed) == ("hovering", "stalled", None)
+
+
+def test_contours_of_the_log_loss_are_level():
+    frame = with_classes(features=2)
+    result = solve(frame, solver="gd", scaler="none", intercept=False)
+    plane = slice_of(result.scaled, list(frame.to_numpy(float).T), [0, 1])
+    margins = plane.contour(1.0) @ frame[["x1", "x2"]].to_numpy().T
+    on_ring = (np.logaddexp(0, margins) - frame.y.to_numpy() * margins).mean(axis=1)
+    np.testing.assert_allclose(on_ring, np.log(2), rtol=2e-3)
 
 
 def test_shuffles_are_uniform():
@@ -123,7 +170,7 @@ def test_a_perfect_r2_does_not_hide_a_weight_that_has_not_moved(batch):
     result = fit(frame, solver="gd", scaler="none", batch_size=batch)
     assert result.r2 > 1 - 1e-7
     assert result.outcome == "stalled"
-    assert "the weight of “x2” is the slowest" in result.notes[0]
+    assert "the weight of “x2” is the slowest" in " ".join(result.notes)
     assert (result.epochs_needed is None) == (batch is not None)
 
 
@@ -173,7 +220,7 @@ def test_the_diagnosis_names_the_cause_and_its_cure_works(data, cause):
 def test_contours_and_the_sweep_show_the_real_loss():
     frame = noisy(features=2)
     result = solve(frame, solver="gd", scaler="none", intercept=False)
-    plane = slice_of(result.scaled, [0, 1])
+    plane = slice_of(result.scaled, [], [0, 1])
     on_ring = ((plane.contour(1.0) @ frame[["x1", "x2"]].to_numpy().T - frame.y.to_numpy()) ** 2).mean(axis=1)
     np.testing.assert_allclose(on_ring, (frame.y**2).mean())
     rates, finals = sweep(result.run.trainer, result.scaled.system)
@@ -182,14 +229,14 @@ def test_contours_and_the_sweep_show_the_real_loss():
 
 def test_a_canyon_is_stretched_only_as_far_as_it_must_be():
     frame = load_dataset("scale_gap").frame
-    raw, standard = (slice_of(solve(frame, scaler=name).scaled, [1, 2]) for name in ("none", "standard"))
+    raw, standard = (slice_of(solve(frame, scaler=name).scaled, [], [1, 2]) for name in ("none", "standard"))
     assert (raw.stretch, standard.stretch) == (1e-6, 1)
 
 
 def test_the_loop_is_compiled_for_one_signature():
     for options in ({}, {"batch_size": 3}, {"intercept": False}, {"scaler": "whiten", "epochs": 5000}):
         fit(noisy(features=1), solver="adam", **options)
-    assert len(loop.training_loop(OPTIMIZERS["adam"].update).native.signatures) == 1
+    assert len(loop.training_loop(LOSSES["squared"], OPTIMIZERS["adam"].update).native.signatures) == 1
 
 
 @pytest.mark.parametrize("solver", ["gd", "momentum"])

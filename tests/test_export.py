@@ -9,13 +9,13 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import Pipeline
 
-from core import fit, load_dataset
+from core import fit, load_dataset, read_table
 from core.answers.settings import SOLVERS
 from core.export import sheets
 from core.export.script import write_script
 from core.linear.solvers import DIRECT_SOLVERS, PenalisedSolver
 from core.scaling.scalers import SCALERS
-from tests.conftest import hostile_table, noisy, study_and_fit
+from tests.conftest import hostile_table, noisy, solve, study_and_fit, with_classes, with_gaps
 
 pytestmark = pytest.mark.filterwarnings("ignore:An ill-conditioned")
 
@@ -30,8 +30,10 @@ def reproduces(tmp_path):
         ran = runpy.run_path(str(tmp_path / "model.py"))
         truth = same_as or result
         assert isinstance(ran["model"], Pipeline)
-        assert ran["mse"] == pytest.approx(truth.mse, rel=1e-6, abs=1e-15 * result.problem.variance)
-        assert ran.get("holdout_mse", 0) == pytest.approx(truth.holdout_mse or 0, rel=1e-6)
+        assert ran["mse"] == pytest.approx(truth.scores.mse, rel=1e-6, abs=1e-15 * result.problem.variance)
+        assert ran.get("log_loss", ran["mse"]) == pytest.approx(truth.loss, rel=1e-6, abs=1e-6)
+        if truth.holdout:
+            assert ran["holdout_mse"] == pytest.approx(truth.holdout.mse, rel=1e-6)
         assert "import scalelab" not in script
         return script
 
@@ -57,7 +59,7 @@ def test_each_scaler_where_scikit_learn_goes_wrong(reproduces, scaler):
 def test_each_solver(reproduces, solver):
     frame = noisy()
     descends = fit(frame, solver=solver).losses is not None
-    script = reproduces(frame, fit(frame) if descends else None, solver=solver)
+    script = reproduces(frame, solve(frame) if descends else None, solver=solver)
     assert ("that descent converges to" in script) == descends
 
 
@@ -77,6 +79,34 @@ def test_every_kind_of_preparation(reproduces, outliers):
     features = ["x1", "code", "x2", "kind", "flag", "day"]
     reproduces(frame, features=features, categories=["code"], degree=2, holdout=0.2, outliers=outliers)
     reproduces(load_dataset("wine").frame, outliers=outliers, positive="class_1")
+
+
+@pytest.mark.parametrize("scaler", SCALERS)
+def test_each_scaler_on_classes(reproduces, scaler):
+    assert "LogisticRegression" in reproduces(with_classes(), scaler=scaler, holdout=0.2)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("solver", DIRECT_SOLVERS)
+def test_each_solver_on_classes(reproduces, solver, intercept):
+    reproduces(with_classes(), solver=solver, intercept=intercept, penalty=3)
+
+
+def test_classes_that_can_be_separated(reproduces):
+    reproduces(load_dataset("wine").frame)
+    reproduces(load_dataset("wine").frame, scaler="minmax")
+    reproduces(with_classes().assign(kind=["rare"] + ["usual"] * 299), target="y")
+
+
+@pytest.mark.parametrize("options", [{}, {"degree": 2, "holdout": 0.25}, {"outliers": "clip"}])
+def test_gaps_are_filled_as_in_the_fit(reproduces, options):
+    frame = with_gaps().assign(kind=np.resize(["a", "b", None, "b", "a"], 200))
+    assert "fill" in reproduces(frame, target="y", **options)
+
+
+@pytest.mark.parametrize("file", ["titanic.csv", "ames.csv", "air_quality_uci.csv"])
+def test_practice_tables(reproduces, shared, file):
+    reproduces(read_table(shared / "practice" / file).frame, holdout=0.2)
 
 
 def test_hostile_names_stay_text(reproduces):
@@ -118,7 +148,7 @@ def test_a_penalised_solver_is_exported_as_its_entry_says(reproduces, monkeypatc
     doubled = replace(
         ridge,
         slopes=lambda system, penalty, rows: ridge.slopes(system, 2 * penalty, rows),
-        exported=lambda penalty, intercept: Ridge(2 * penalty, fit_intercept=intercept),
+        exported=lambda _, penalty: Ridge(2 * penalty),
     )
     assert isinstance(doubled, PenalisedSolver)
     monkeypatch.setitem(DIRECT_SOLVERS, "svd", doubled)

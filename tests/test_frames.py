@@ -34,11 +34,14 @@ def test_dates_of_any_type(dates):
     assert result.predict(pd.DataFrame({"day": ["2020-01-11"]})) == pytest.approx([21])
 
 
-def test_columns_that_cannot_be_features_are_left_out_or_refused():
-    frame = pd.DataFrame({"x": X, "blob": [bytes([255, i]) for i in X], "span": DAYS - DAYS[0], "y": Y})
+def test_a_column_of_bytes_is_left_out():
+    frame = pd.DataFrame({"x": X, "blob": [bytes([255, i]) for i in X], "y": Y})
     assert list(fit(frame).coefficients) == ["x"]
-    with pytest.raises(InputError, match="durations"):
-        fit(frame, features=["span"])
+
+
+def test_durations_are_amounts():
+    result = fit(pd.DataFrame({"span": DAYS - DAYS[0], "y": Y}), "y")
+    assert result.predict(pd.DataFrame({"span": [pd.Timedelta(days=9)]})) == pytest.approx([21])
 
 
 @pytest.mark.parametrize(

@@ -154,8 +154,8 @@ def test_a_column_of_ones_is_the_intercept_of_a_fit_without_one():
 def test_classes_are_an_indicator_and_never_amounts():
     frame = load_dataset("wine").frame
     indicator = frame.assign(cultivar=(frame.cultivar == "class_1") * 1.0)
-    result = fit(frame, positive="class_1")
-    assert result.coefficients == fit(indicator, "cultivar").coefficients
+    result = fit(frame, positive="class_1", loss="squared")
+    assert result.coefficients == fit(indicator, "cultivar", loss="squared").coefficients
     assert any("predicts 1 for “class_1”" in note for note in result.notes)
 
 

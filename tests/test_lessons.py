@@ -40,7 +40,7 @@ def test_least_squares_does_not_care_about_scale(scaler, solver):
 
 def test_the_intercept_did_it():
     bare = solve(load_dataset("five_rows").frame, intercept=False)
-    np.testing.assert_allclose([*bare.weights, bare.mse], [15.39130435, -0.06557971, 0.05395652], rtol=1e-7)
+    np.testing.assert_allclose([*bare.weights, bare.loss], [15.39130435, -0.06557971, 0.05395652], rtol=1e-7)
     for scaler, trap in (("standard", 2012.473), ("minmax", 61.877)):
         assert LESSONS["intercept"].run(scaler).bars.series[scaler] == pytest.approx([trap, 0.0534], rel=1e-5)
 

@@ -1,4 +1,4 @@
-"""Links are a stored format. Add to `RELEASED`, and never change what is there."""
+"""Links are a stored format. Add to the links below, and never change what is there."""
 
 import shlex
 from urllib.parse import parse_qsl
@@ -38,6 +38,14 @@ RELEASED = {
         "units": "scaled", "within": 2, "lesson": "z_range", "dial": "4", "own": True,
     },
 }  # fmt: skip
+# A link without `v` was made when rows with gaps were dropped, and classes were fitted by least squares.
+VERSION_1 = {"gaps": "drop", "loss": "squared"}
+VERSION_2 = {
+    "v=2&data=scale_gap&classes=true&loss=logistic": {"classes": True, "loss": "logistic"},
+    "v=2&data=upload&gaps=fill&missing=-200,Insulin%3D0&file=0123abcd-4567ef89": {
+        "data": "upload", "gaps": "fill", "missing": ("-200", "Insulin=0"),
+    },
+}  # fmt: skip
 
 
 def opened(query):
@@ -45,14 +53,32 @@ def opened(query):
 
 
 @pytest.mark.parametrize("query", RELEASED)
-def test_released_links_open_whole_and_are_written_the_same(query):
+def test_links_of_version_1_open_with_the_defaults_of_their_day(query):
     link = opened(query)
-    assert (link.settings.changed(), link.notices) == (RELEASED[query], [])
+    assert (link.settings.changed(), link.notices) == (RELEASED[query] | VERSION_1, [])
+    assert set(link.query.split("&")) == {*query.split("&"), "v=2", "gaps=drop", "loss=squared"}
+    assert opened(link.query) == link
+
+
+@pytest.mark.parametrize("query", ["", "utm_source=mail"])
+def test_an_address_without_settings_has_todays_defaults(query):
+    assert opened(query) == Link(Settings())
+
+
+def test_a_link_of_a_later_version_opens_with_a_notice():
+    link = opened("v=3&seed=4")
+    assert (link.settings.changed(), len(link.notices)) == ({"seed": 4}, 1)
+
+
+@pytest.mark.parametrize("query", VERSION_2)
+def test_links_of_version_2_open_whole_and_are_written_the_same(query):
+    link = opened(query)
+    assert (link.settings.changed(), link.notices) == (VERSION_2[query], [])
     assert sorted(link.query.split("&")) == sorted(query.split("&"))
 
 
 def test_every_setting_is_in_a_released_link():
-    assert {name for values in RELEASED.values() for name in values} == set(OPTIONS)
+    assert {name for values in (RELEASED | VERSION_2).values() for name in values} == set(OPTIONS)
 
 
 @pytest.mark.parametrize("name", [*HOSTILE, "a&b=c#d", "a+b 100%", " padded ", "a\rb"])
@@ -68,7 +94,7 @@ def test_any_column_name_survives_a_link_and_a_command(name):
      "encoding=rot13", "sizes=0", "intercept=maybe", "file=x"],
 )  # fmt: skip
 def test_a_bad_value_falls_back_and_is_named(bad):
-    link = opened(f"seed=4&{bad}")
+    link = opened(f"v=2&seed=4&{bad}")
     (notice,) = link.notices
     assert link.settings.changed() == {"seed": 4}
     assert bad.partition("=")[0] in notice

@@ -18,7 +18,7 @@ def use(visitor, column, choice):
 
 
 def test_a_pasted_table_can_be_corrected_later(visitor):
-    visitor.open("/data?data=five_rows")
+    visitor.open("/data?v=2&data=five_rows")
     visitor.unfold("Type or paste a table")
     visitor.page.get_by_label(PASTE_BOX).fill("x,y\n1,3\n2,5\n3,70\n")
     visitor.click("Use this table")
@@ -33,7 +33,7 @@ def test_a_pasted_table_can_be_corrected_later(visitor):
 
 
 def test_a_second_file_gets_a_fresh_fit_and_a_text_target_does_not_become_a_feature(visitor):
-    visitor.open("/data?data=upload&degree=2&intercept=false&learning_rate=0.5")
+    visitor.open("/data?v=2&data=upload&degree=2&intercept=false&learning_rate=0.5")
     visitor.upload(as_file(noisy().assign(name=[f"n{i}" for i in range(120)])))
     use(visitor, "x2", "Left out")
     use(visitor, "name", "Target")
@@ -46,7 +46,7 @@ def test_a_second_file_gets_a_fresh_fit_and_a_text_target_does_not_become_a_feat
 
 def test_the_way_to_read_one_file_is_not_forced_on_another_after_a_reload(visitor):
     first = ("t.csv", b"a;b\n1,250;5\n2,250;6\n4,250;8\n")
-    visitor.open("/export?data=five_rows")
+    visitor.open("/export?v=2&data=five_rows")
     visitor.upload(first)
     assert "“1,250”" in visitor.alerts()
     visitor.click("Decimal comma: 1.25")
@@ -59,7 +59,7 @@ def test_the_way_to_read_one_file_is_not_forced_on_another_after_a_reload(visito
 
 
 def test_generator_cells_typed_in_quick_succession_stay_and_survive_another_dataset(visitor):
-    visitor.open("/data?rows=300000", 1)
+    visitor.open("/data?v=2&rows=300000", 1)
     cells = {"Size of x1": "1e4", "Offset of x1": "-5", "Weight of x2": "7", "Size of x2": "2.50"}
     for label, text in cells.items():
         visitor.box(label).click(click_count=3)
@@ -85,9 +85,14 @@ def test_generator_cells_typed_in_quick_succession_stay_and_survive_another_data
 @pytest.mark.parametrize(
     ("address", "busy", "other", "filled"),
     [
-        ("/models?data=wine&models=linear,knn&scaler=standard", "Verdicts", "Why PCA", "Nearest neighbours"),
         (
-            "/descent?view=sweep&batch_size=1&rows=4000&epochs=200",
+            "/models?v=2&data=wine&models=linear,knn&scaler=standard",
+            "Verdicts",
+            "Why PCA",
+            "Nearest neighbours",
+        ),
+        (
+            "/descent?v=2&view=sweep&batch_size=1&rows=4000&epochs=200",
             "Rate sweep",
             "Weights",
             "A dot is the run",
@@ -126,7 +131,9 @@ def test_an_upload_arrives_though_pages_are_clicked_while_it_is_sent_and_while_i
 
 
 def test_back_from_a_lesson_in_the_lab_returns_to_the_visitors_own_settings(visitor):
-    visitor.open("/lessons?data=scale_gap&sizes=1e6,1&noise=3&epochs=77&lesson=descent_fails&dial=1e-8", 1)
+    visitor.open(
+        "/lessons?v=2&data=scale_gap&sizes=1e6,1&noise=3&epochs=77&lesson=descent_fails&dial=1e-8", 1
+    )
     before = visitor.settings()
     visitor.click("Open this in the lab", charts=1)
     in_lab = visitor.settings()
@@ -141,7 +148,7 @@ def test_back_from_a_lesson_in_the_lab_returns_to_the_visitors_own_settings(visi
 
 
 def test_a_download_clicked_straight_after_typing_holds_what_was_typed(visitor, tmp_path):
-    visitor.open("/export?data=five_rows&solver=ridge")
+    visitor.open("/export?v=2&data=five_rows&solver=ridge")
     for penalty, name in (("3", "model.py"), ("4", "data.csv"), ("7.5", "model.py")):
         visitor.box("Penalty").fill(penalty)
         with visitor.page.expect_download() as download:
@@ -152,14 +159,14 @@ def test_a_download_clicked_straight_after_typing_holds_what_was_typed(visitor, 
 
 
 def test_one_choice_leaves_the_others_as_they_were(visitor):
-    visitor.open("/scalers?data=outlier", 4)
+    visitor.open("/scalers?v=2&data=outlier", 4)
     visitor.click("Clip", "radio", 4)
     assert "Robust" in visitor.page.locator(".gtitle").all_text_contents()
     visitor.go("Export")
     visitor.select("Solver", "Ridge")
     visitor.click("Predict", "tab")
     visitor.type("x1", "12.5")
-    visitor.go("Least squares")
+    visitor.go("The fit")
     assert all(solver in visitor.text() for solver in ("SVD", "Normal equation", "Ridge"))
     visitor.go("Export")
     assert np.isclose(float(visitor.box("x1").input_value()), 12.5)
@@ -170,7 +177,7 @@ def test_the_uploader_names_the_table_in_use(visitor):
         with visitor.rerun():
             visitor.page.get_by_test_id("stFileChipDeleteBtn").get_by_role("button").click()
 
-    visitor.open("/export?data=five_rows")
+    visitor.open("/export?v=2&data=five_rows")
     visitor.upload(HOUSES)
     for dismiss in (remove_chip, lambda: visitor.click("Dismiss")):
         visitor.upload(("bad.csv", b""))

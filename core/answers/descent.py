@@ -19,8 +19,24 @@ _WORST_FIRST = (Outcome.DIVERGED, Outcome.STALLED, Outcome.UNFINISHED, Outcome.H
 
 
 @dataclass(frozen=True, eq=False)
+class LossCurve:
+    fit: DescentFit
+    training: Array  # at each epoch
+    holdout: Array | None  # at the recorded epochs
+
+
+def loss_curves(study: Study, fits: Sequence[DescentFit]) -> list[LossCurve]:
+    def holdout(fit: DescentFit) -> Array | None:
+        held = study.stage(fit.scaler).held
+        return None if held is None else fit.scaled.holdout_losses(fit.run.trace.path, held)
+
+    return [LossCurve(fit, fit.run.losses, holdout(fit)) for fit in fits]
+
+
+@dataclass(frozen=True, eq=False)
 class Race:
     fits: list[DescentFit]
+    curves: list[LossCurve]
 
     @property
     def converged(self) -> list[DescentFit]:
@@ -30,7 +46,7 @@ class Race:
 
     @property
     def closest(self) -> DescentFit | None:
-        return min((fit for fit in self.fits if fit.has_answer), key=lambda fit: fit.mse or 0, default=None)
+        return min((fit for fit in self.fits if fit.has_answer), key=lambda fit: fit.loss or 0, default=None)
 
     @property
     def worst(self) -> DescentFit:
@@ -43,13 +59,19 @@ class Race:
 
 
 def race(study: Study, scalers: Sequence[str], optimizers: Sequence[str], options: SolverOptions) -> Race:
-    return Race(study.descents(scalers, optimizers, options))
+    fits = study.for_races.descents(scalers, optimizers, options)
+    return Race(fits, loss_curves(study.for_races, fits))
 
 
 def true_weights(study: Study, recipe: Recipe | None) -> dict[str, float]:
     """The generator's weights by label, when the fit is of the generator's own formula."""
     problem = study.problem
-    if recipe is None or study.design.target.name != recipe.target or problem.names != list(recipe.names):
+    if (
+        recipe is None
+        or recipe.classes
+        or study.design.target.name != recipe.target
+        or problem.names != list(recipe.names)
+    ):
         return {}
     weights = {INTERCEPT: recipe.bias, **dict(zip(recipe.names, recipe.weights))}
     return {label: weights[label] for label in problem.labels}
@@ -58,17 +80,6 @@ def true_weights(study: Study, recipe: Recipe | None) -> dict[str, float]:
 def telling_weights(study: Study) -> list[str]:
     """The two weights that show best how the columns' sizes matter."""
     return [study.problem.labels[j] for j in telling_pair(study.problem)]
-
-
-@dataclass(frozen=True, eq=False)
-class LossCurve:
-    fit: DescentFit
-    training: Array  # at each epoch
-    holdout: Array | None  # at the recorded epochs
-
-
-def loss_curves(fits: Sequence[DescentFit]) -> list[LossCurve]:
-    return [LossCurve(fit, fit.run.losses, fit.scaled.holdout_mse(fit.run.trace.path)) for fit in fits]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,18 +121,23 @@ class Landscape:
     truth: Array | None  # where the generator's weights lie
 
 
-def landscapes(race: Race, labels: Sequence[str], truth: Mapping[str, float]) -> list[Landscape]:
+def landscapes(study: Study, race: Race, labels: Sequence[str], recipe: Recipe | None) -> list[Landscape]:
     """One for each scaler that has both weights."""
     by_scaler: dict[str, list[DescentFit]] = {}
     for fit in race.fits:
         if set(labels) <= set(fit.problem.labels):
             by_scaler.setdefault(fit.scaler, []).append(fit)
-    return [_landscape(fits, labels, truth) for fits in by_scaler.values()]
+    return [
+        _landscape(study.for_races, fits, labels, true_weights(study, recipe)) for fits in by_scaler.values()
+    ]
 
 
-def _landscape(fits: list[DescentFit], labels: Sequence[str], truth: Mapping[str, float]) -> Landscape:
+def _landscape(
+    study: Study, fits: list[DescentFit], labels: Sequence[str], truth: Mapping[str, float]
+) -> Landscape:
     scaled = fits[0].scaled
-    plane = slice_of(scaled, [scaled.problem.labels.index(label) for label in labels])
+    pair = [scaled.problem.labels.index(label) for label in labels]
+    plane = slice_of(scaled, study.stage(fits[0].scaler).columns, pair)
     point = None
     if truth and fits[0].preprocessing.affine:
         point = scaled.theta_of(np.array(list(truth.values())))[plane.pair]
@@ -138,7 +154,8 @@ def rate_sweeps(
     study: Study, scalers: Sequence[str], optimizers: Sequence[str], options: SolverOptions
 ) -> list[Sweep]:
     """One for each run of the race, whatever its own rate."""
+    study = study.for_races
     trainers = [(s, study.trainer(s, optimizer, options)) for s in scalers for optimizer in optimizers]
     work = sum(sweep_work(trainer) for _, trainer in trainers)
     study.budget(work, "A sweep repeats each run 21 times: use fewer epochs or runs.")
-    return [Sweep(*sweep(trainer, trainer.rows(study.columns_under(s)))) for s, trainer in trainers]
+    return [Sweep(*sweep(trainer, trainer.rows(study.stage(s).columns))) for s, trainer in trainers]

@@ -11,17 +11,19 @@ from ..arrays import Array, stack
 from ..datasets.catalog import DATASETS
 from ..errors import InputError
 from ..libraries import sklearn
-from ..linear.reference import least_squares
+from ..linear.basis import find_bases
+from ..linear.least_squares import least_squares
 from ..models.findings import Finding
 from ..models.folds import draw, fit_scaler
 from ..options.groups import SolverOptions
-from ..prepare.columns import inspect
 from ..prepare.outliers import beyond_fences
+from ..prepare.table import inspect_frame
 from ..scaling.distributions import distribution, shares_within
-from .fits import DescentFit, Fit
+from .descent import LossCurve, loss_curves
+from .fits import Fit
 from .models import CrossValidation, suitable_models
 from .settings import Settings
-from .study import Study
+from .study import Study, study_of
 
 DISTANCE_MODELS = ("knn", "svm", "pca", "kmeans")
 UNIT_FREE_MODELS = ("lda", "tree")
@@ -32,7 +34,7 @@ _GOOD_ENOUGH = 0.95
 
 def dataset_study(settings: Settings) -> Study:
     frame = pd.DataFrame(DATASETS[settings.picks.data].columns(settings.generator))
-    return Study(inspect(frame), settings.design, settings.study)
+    return study_of(inspect_frame(frame), settings.design, settings.study)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +45,17 @@ class ThreeFits:
 
 
 def three_fits(study: Study, solver: str) -> ThreeFits:
-    fits = study.fits(_THREE_SCALERS, [solver], SolverOptions())
-    errors = [np.inf if fit.mse is None else fit.mse for fit in fits]
+    fits = study.with_squared_loss.fits(_THREE_SCALERS, [solver], SolverOptions())
+    errors = [np.inf if fit.loss is None else fit.loss for fit in fits]
     agree = np.allclose(errors, errors[-1], rtol=1e-6, atol=1e-12 * study.problem.variance)
     return ThreeFits(fits, errors, bool(agree))
 
 
-def three_descents(study: Study, rate: str) -> list[DescentFit]:
+def three_descents(study: Study, rate: str) -> list[LossCurve]:
     """Raw columns at this rate, then scaled ones at their own."""
+    study = study.for_races
     raw = study.descents(["none"], ["gd"], SolverOptions().taking({"learning_rate": rate}))
-    return raw + study.descents(_THREE_SCALERS[1:], ["gd"], SolverOptions())
+    return loss_curves(study, raw + study.descents(_THREE_SCALERS[1:], ["gd"], SolverOptions()))
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,13 @@ class LearnerScores:
 
 def other_learners(_study: Study, ratio: str) -> LearnerScores:
     study = dataset_study(Settings().change(ratio=ratio))
+    classes = dataset_study(Settings().change(ratio=ratio, classes=True))
     plain, adam = {}, {}
     for fit in study.descents(["none", "standard"], ["adam"], SolverOptions(scale_target=True)):
         rows = fit.scaled.table(study.columns)
-        plain[fit.scaler] = _best_scores(rows[:, 1:-1], rows[:, -1])
+        plain[fit.scaler] = _best_scores(rows[:, 1:-1], rows[:, -1]) | {
+            "Logistic": _best_logistic(classes, fit.scaler)
+        }
         adam[fit.scaler] = max(fit.r2 or 0.0, 0.0)
     return LearnerScores(plain, adam)
 
@@ -82,6 +88,13 @@ def _best_scores(x: Array, y: Array) -> dict[str, float]:
     return scores
 
 
+def _best_logistic(study: Study, scaler: str) -> float:
+    """The accuracy of our own loop, rescaled so that chance is 0."""
+    fits = (study.fit(scaler, "gd", SolverOptions(learning_rate=rate)) for rate in _RATES)
+    accuracies = [fit.scores.accuracy or 0.0 for fit in fits if fit.scores]
+    return 2 * max(0.5, *accuracies) - 1
+
+
 def _learners(rate: float) -> dict[str, Any]:
     linear, neural = sklearn().linear_model, sklearn().neural_network
     plain = {"penalty": None, "eta0": rate, "max_iter": 300, "tol": None, "random_state": 0}
@@ -90,21 +103,18 @@ def _learners(rate: float) -> dict[str, Any]:
         "MSE": linear.SGDRegressor(**plain),
         "MAE": linear.SGDRegressor(loss="epsilon_insensitive", epsilon=0.0, **plain),
         "Huber": linear.SGDRegressor(loss="huber", epsilon=1.0, **plain),
-        "Logistic": linear.SGDClassifier(loss="log_loss", learning_rate="constant", **plain),
         "Network": neural.MLPRegressor(solver="sgd", n_iter_no_change=150, **network),
     }
 
 
 def _skill(model: Any, x: Array, y: Array) -> float:
-    """R², or for a classifier its accuracy rescaled so that chance is 0."""
-    classifies = sklearn().base.is_classifier(model)
-    goal = y > np.median(y) if classifies else y
+    """R², with no credit for being worse than a guess."""
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         try:
-            score = model.fit(x, goal).score(x, goal)
+            score = model.fit(x, y).score(x, y)
         except ValueError:  # its weights overflowed
             return 0.0
-    return float(np.fmax(2 * score - 1 if classifies else score, 0.0))
+    return float(np.fmax(score, 0.0))
 
 
 @dataclass(frozen=True)
@@ -119,8 +129,10 @@ def with_and_without_intercept(study: Study, scaler: str) -> InterceptErrors:
     labels = [*study.problem.names, study.design.target.name]
 
     def mse(features: Array, intercept: bool) -> float:
-        found = least_squares(labels, [*features.T, y], None, intercept).mse
-        return 0.0 if found <= study.problem.rounding**2 else found
+        columns = [*features.T, y]
+        basis = find_bases(labels, columns, None, intercept).independent
+        problem = least_squares(basis, basis.take(columns))
+        return 0.0 if problem.is_exact else problem.best_loss
 
     features = {"none": x, scaler: fit_scaler(scaler, x).transform(x)}
     return InterceptErrors(labels[-1], {name: (mse(z, False), mse(z, True)) for name, z in features.items()})

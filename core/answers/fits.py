@@ -1,4 +1,4 @@
-"""A fit, by what it is: least squares, penalised, or a descent. None holds the table's rows."""
+"""A fit, by what it is: graded, penalised, or a descent. None holds the table's rows."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -12,9 +12,11 @@ from ..descent.diagnosis import Diagnosis, diagnose
 from ..descent.run import Outcome, Run
 from ..linear.facts import LinearFact
 from ..linear.problem import MOST_DIGITS, Problem
-from ..linear.scaled import ScaledProblem
+from ..linear.scaled import ScaledProblem, Scores
 from ..prepare.facts import DesignFact
-from ..prepare.terms import Term, compute, read_sources, sources_of
+from ..prepare.filling import Filler
+from ..prepare.new_rows import read_rows
+from ..prepare.terms import Term, compute
 from ..scaling.fitted import FittedScaler, ScalingFact
 from ..scaling.scalers import SCALERS
 
@@ -29,8 +31,10 @@ class Preprocessing:
     scaler: str
     target: Term
     terms: list[Term]
+    filler: Filler | None
     fitted: FittedScaler  # takes the terms
     scaled: ScaledProblem
+    for_descent: ScaledProblem  # the same, but never with dependent columns
     rows_dropped: int
     facts: list[StudyFact]
 
@@ -40,7 +44,7 @@ class Preprocessing:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        return diagnose(self.scaled)
+        return diagnose(self.for_descent)
 
     def features(self, terms: Array) -> Array:
         """The problem's features. An affine scaler acts later, inside the problem."""
@@ -53,6 +57,8 @@ class Fit(ABC):
     solver: str
     scaled: ScaledProblem
     theta: Array  # the weights that the solver found, on the scaled columns
+    scores: Scores | None  # None if the solver broke down or diverged: such weights are no answer
+    holdout: Scores | None
 
     @property
     @abstractmethod
@@ -68,8 +74,21 @@ class Fit(ABC):
 
     @property
     def has_answer(self) -> bool:
-        """False if the solver broke down or diverged: such weights are no answer."""
-        return bool(np.isfinite(self.theta).all())
+        return self.scores is not None
+
+    @property
+    def loss(self) -> float | None:
+        return self.scores.loss if self.scores else None
+
+    @property
+    def holdout_loss(self) -> float | None:
+        return self.holdout.loss if self.holdout else None
+
+    @property
+    def r2(self) -> float | None:
+        if self.scores is None or self.problem.degrees_of_freedom <= 0:
+            return None
+        return self.problem.r2(self.scores.mse)
 
     @cached_property
     def _unscaled(self) -> Array:
@@ -82,25 +101,18 @@ class Fit(ABC):
         return self._unscaled if self.has_answer and self.preprocessing.affine else None
 
     @property
+    def odds_ratios(self) -> Array | None:
+        """What one unit more of each column multiplies the odds by; for the intercept, the odds at zero."""
+        if self.weights is None or not self.problem.has_classes:
+            return None
+        with np.errstate(over="ignore"):
+            return np.exp(self.weights)
+
+    @property
     def standard_errors(self) -> Array | None:
-        """They belong to the least-squares answer, so only a fit that found it has them."""
+        """They belong to the reference answer, so only a fit that found it has them."""
         found = self.outcome in (Outcome.SOLVED, Outcome.CONVERGED) and self.weights is not None
         return self.problem.standard_errors if found else None
-
-    @cached_property
-    def mse(self) -> float | None:
-        return self.scaled.mse(self.theta) if self.has_answer else None
-
-    @property
-    def r2(self) -> float | None:
-        if self.mse is None or self.problem.degrees_of_freedom <= 0:
-            return None
-        return self.problem.r2(self.mse)
-
-    @property
-    def holdout_mse(self) -> float | None:
-        held = self.scaled.holdout_mse(self.theta) if self.has_answer else None
-        return None if held is None else float(held)
 
     @cached_property
     def correct_digits(self) -> float | None:
@@ -112,17 +124,17 @@ class Fit(ABC):
         return self.scaled.predict(self.preprocessing.features(stack(terms)), self.theta)
 
     def predict(self, frame: pd.DataFrame) -> Array:
-        """In the target's units, for each row; NaN for a row with a gap."""
+        """For each row; NaN for one with a gap that the fit does not fill."""
         terms = self.preprocessing.terms
-        values, rows = read_sources(frame, sources_of(terms))
+        values, rows = read_rows(frame, terms, self.preprocessing.filler)
         predictions = np.full(len(frame), np.nan)
         for block in row_blocks(len(rows), len(terms)):
-            predictions[rows[block]] = self.predict_terms(compute(terms, values, block))
+            predictions[rows[block]] = self.predict_terms(compute(terms, values, rows[block]))
         return predictions
 
 
 @dataclass(frozen=True, eq=False)
-class LeastSquaresFit(Fit):
+class GradedFit(Fit):
     @property
     def outcome(self) -> Outcome:
         accurate = (self.correct_digits or 0.0) >= ENOUGH_DIGITS
@@ -131,13 +143,18 @@ class LeastSquaresFit(Fit):
 
 @dataclass(frozen=True, eq=False)
 class PenalisedFit(Fit):
-    """It answers another question than least squares, so it has no grade and no standard errors."""
+    """It answers another question than the reference does, so it has no grade and no standard errors."""
 
     penalty: float
 
     @property
     def outcome(self) -> Outcome:
         return Outcome.SOLVED if self.has_answer else Outcome.INACCURATE
+
+    @property
+    def r2(self) -> float | None:
+        """A penalty keeps even more weights than rows from matching anything at all."""
+        return self.problem.r2(self.scores.mse) if self.scores and self.penalty else super().r2
 
     @property
     def standard_errors(self) -> None:
@@ -155,7 +172,3 @@ class DescentFit(Fit):
     @property
     def outcome(self) -> Outcome:
         return self.run.outcome
-
-    @property
-    def has_answer(self) -> bool:
-        return self.outcome != Outcome.DIVERGED and super().has_answer

@@ -11,6 +11,7 @@ from ..descent.landscape import telling_pair
 from ..descent.run import Outcome
 from ..linear.solvers import REFERENCE
 from ..options.groups import SolverOptions
+from .descent import LossCurve, loss_curves
 from .fits import DescentFit, Fit
 from .study import Study
 
@@ -40,23 +41,25 @@ class Overview:
     direct: Fit
     raw: DescentFit
     standard: DescentFit
-    runs: list[DescentFit]  # to draw
+    curves: list[LossCurve]  # of the runs to draw
     watched: list[str]  # the weights to draw, the slowest first
     ranges: ColumnRanges
 
 
 def overview(study: Study, options: SolverOptions) -> Overview:
-    """Least squares, and full-batch descent on raw and on standardised columns."""
-    options = replace(options, batch_size=None, scale_target=False)
-    raw, standard = runs = study.descents(["none", "standard"], ["gd"], options)
+    """The best fit, and full-batch descent on raw and on standardised columns."""
+    options, raced = replace(options, batch_size=None, scale_target=False), study.for_races
+    raw, standard = runs = raced.descents(["none", "standard"], ["gd"], options)
     if options.learning_rate is None and standard.run.rate > raw.scaled.max_learning_rate:
         # The other way to fail: raw columns at the rate that suits scaled ones.
-        (too_fast,) = study.descents(["none"], ["gd"], replace(options, learning_rate=standard.run.rate))
+        (too_fast,) = raced.descents(["none"], ["gd"], replace(options, learning_rate=standard.run.rate))
         runs = [raw, too_fast, standard]
-    pair = sorted(telling_pair(study.problem), key=lambda j: j != raw.run.slowest_weight)
-    watched = [study.problem.labels[j] for j in pair]
+    pair = sorted(telling_pair(raced.problem), key=lambda j: j != raw.run.slowest_weight)
+    watched = [raced.problem.labels[j] for j in pair]
     direct = study.fit("none", REFERENCE, options)
-    return Overview(_matters(raw, standard), direct, raw, standard, runs, watched, _ranges(study))
+    return Overview(
+        _matters(raw, standard), direct, raw, standard, loss_curves(raced, runs), watched, _ranges(study)
+    )
 
 
 def _matters(raw: DescentFit, standard: DescentFit) -> Matters:

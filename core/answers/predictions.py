@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..prepare.terms import Source, sources_of
+from ..prepare.sources import Source
+from ..prepare.terms import sources_of
 from .fits import Fit
 from .study import Study
 

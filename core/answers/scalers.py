@@ -104,7 +104,7 @@ def _scaled_values(study: Study, scaler: str, j: int) -> Array:
     if SCALERS[scaler].keeps_shape:
         return np.asarray((study.feature(j) - fitted.centre[j]) / fitted.spread[j])
     if not preprocessing.affine and j in kept:
-        return study.columns_under(scaler)[kept.index(j)]
+        return study.stage(scaler).columns[kept.index(j)]
     features = study.columns[:-1]
     blocks = row_blocks(study.problem.rows, len(features))
     return np.concatenate([fitted.transform(stack(features, block))[:, j].copy() for block in blocks])

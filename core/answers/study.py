@@ -7,23 +7,26 @@ from functools import cached_property
 import numpy as np
 
 from .. import limits
-from ..arrays import Array, Columns, stack
+from ..arrays import Array
 from ..descent.optimizers import OPTIMIZERS
 from ..descent.rates import auto_work
-from ..descent.run import descend
-from ..descent.trainer import Trainer
+from ..descent.run import Outcome, descend
+from ..descent.trainer import Trainer, row_work
 from ..errors import InputError
-from ..linear.reference import least_squares
-from ..linear.scaled import ScaledProblem
-from ..linear.solvers import DIRECT_SOLVERS, PenalisedSolver
+from ..linear.scaled import ScaledProblem, Scores
+from ..linear.solvers import DIRECT_SOLVERS, REFERENCE, PenalisedSolver
 from ..options.groups import DesignOptions, SolverOptions, StudyOptions
-from ..prepare.columns import Column
-from ..prepare.design import build, check_target, hold_out, treat_outliers
-from ..scaling.fitted import FittedScaler, Reshaped, UsedFallback
-from ..scaling.scalers import SCALERS, identity
-from .fits import DescentFit, Fit, LeastSquaresFit, PenalisedFit, Preprocessing, StudyFact
+from ..prepare.design import Design, build
+from ..prepare.table import Inspection
+from ..prepare.training import hold_out, learn, subsample
+from ..scaling.scalers import SCALERS
+from .fits import DescentFit, Fit, GradedFit, PenalisedFit, Preprocessing, StudyFact
+from .stages import ScaledStage, scale, solve_design
 
 _LESS_WORK = "Use fewer epochs, scalers or solvers, or a larger batch."
+_EPOCH_WORK = 60_000  # of a race's full batch: a thousand take about a tenth of a second
+_ROWS_PER_WEIGHT = 20
+_NEWTON_STEPS = 10
 
 
 class Study:
@@ -31,46 +34,64 @@ class Study:
 
     def __init__(
         self,
-        table: dict[str, Column],
-        design: DesignOptions,
-        options: StudyOptions,
-        budget: limits.Budget = limits.unlimited,
+        table: Inspection,
+        options: DesignOptions,
+        design: Design,
+        intercept: bool,
+        budget: limits.Budget,
     ) -> None:
-        self.table, self.options, self.budget = table, design, budget
-        split = hold_out(build(table, design, budget), options.holdout, design.seed)
-        self.design = treat_outliers(split, design.outliers)
-        training = self.design.columns(self.design.training)
-        check_target(self.design.target.name, training[-1])
-        held = None if self.design.held is None else self.design.columns(self.design.held)
-        labels = [*self.design.labels, self.design.target.name]
-        self.problem = least_squares(labels, training, held, options.intercept)
-        self.terms = [self.design.terms[j] for j in self.problem.kept]
-        self.columns = _kept(training, self.problem.kept)  # the problem's [X, y]
-        self._held = None if held is None else _kept(held, self.problem.kept)
-        self._scaled: dict[str, tuple[Preprocessing, Columns]] = {}
+        self.table, self.options, self.design, self.budget = table, options, design, budget
+        self._stages = solve_design(design, intercept)
+        self.problem = self._stages.independent.problem
+        self.columns = self._stages.independent.columns  # the problem's [X, y]
+        self.terms = [design.terms[j] for j in self.problem.kept]
+        self.facts: list[StudyFact] = [*design.facts, *self.problem.facts]
+        self._scaled: dict[tuple[str, bool], ScaledStage] = {}
+
+    def _with(self, design: Design) -> "Study":
+        return Study(self.table, self.options, design, self.problem.intercept, self.budget)
 
     @cached_property
-    def facts(self) -> list[StudyFact]:
-        return [*self.design.facts, *self.problem.facts]
+    def _sample(self) -> "Study | None":
+        weights = len(self.problem.weights)
+        most = max(_EPOCH_WORK // row_work(weights), _ROWS_PER_WEIGHT * weights)
+        if not self.problem.has_classes or self.problem.rows <= most:
+            return None
+        return self._with(subsample(self.design, most, self.options.seed))
+
+    @property
+    def for_races(self) -> "Study":
+        """Itself or, where every epoch costs rows and there are many, a study of a sample of them."""
+        return self._sample or self
+
+    @property
+    def with_squared_loss(self) -> "Study":
+        return self._with(replace(self.design, has_log_loss=False)) if self.problem.has_classes else self
 
     def feature(self, j: int) -> Array:
         return np.asarray(self.columns[j], np.float64)
 
-    def preprocessing(self, scaler: str) -> Preprocessing:
-        return self._under(scaler)[0]
+    def stage(self, scaler: str, penalised: bool = False) -> ScaledStage:
+        """A penalised fit keeps the dependent columns, if there are any."""
+        key = scaler, penalised and len(self._stages.varying.columns) > len(self.columns)
+        if key not in self._scaled:
+            self._scaled[key] = scale(self.design, self._stages, *key)
+        return self._scaled[key]
 
-    def columns_under(self, scaler: str) -> Columns:
-        """The [X, y] of that scaler's problem: the study's own, unless the scaler reshapes them."""
-        return self._under(scaler)[1]
+    def stage_of(self, fit: Fit) -> ScaledStage:
+        return self.stage(fit.scaler, isinstance(fit, PenalisedFit) and fit.penalty > 0)
+
+    def preprocessing(self, scaler: str) -> Preprocessing:
+        return self.stage(scaler).preprocessing
 
     def usable(self, scalers: Collection[str]) -> tuple[list[str], list[InputError]]:
         """Those that leave something to fit, in the registry's order, and why the others do not."""
-        cost = sum(SCALERS[name].work for name in scalers if name not in self._scaled)
+        cost = sum(SCALERS[name].work for name in scalers if (name, False) not in self._scaled)
         self.budget(cost * (self.problem.rows + 5000) * len(self.terms), "Choose fewer scalers that reshape.")
         usable, errors = [], []
         for name in sorted(scalers, key=list(SCALERS).index):
             try:
-                self._under(name)
+                self.stage(name)
                 usable.append(name)
             except InputError as error:
                 errors.append(error)
@@ -78,42 +99,13 @@ class Study:
             raise errors[0]
         return usable, errors
 
-    def _under(self, scaler: str) -> tuple[Preprocessing, Columns]:
-        if scaler not in self._scaled:
-            self._scaled[scaler] = self._fit_scaler(scaler)
-        return self._scaled[scaler]
-
-    def _fit_scaler(self, scaler: str) -> tuple[Preprocessing, Columns]:
-        problem, design = self.problem, self.design
-        fitted = SCALERS[scaler].fit(self.columns[:-1], problem.features, problem.intercept)
-        facts = list(self.facts)
-        if fitted.fallback:
-            names = tuple(problem.names[j] for j in fitted.fallback_columns)
-            facts.append(UsedFallback(fitted.fallback, names))
-        scaled, columns = ScaledProblem(problem, fitted), self.columns
-        if not SCALERS[scaler].affine:
-            scaled, columns = self._reshape(scaler, fitted)
-            facts += [*(fact for fact in scaled.problem.facts if fact not in facts), Reshaped(scaler)]
-        dropped = design.rows_dropped
-        return Preprocessing(scaler, design.target, self.terms, fitted, scaled, dropped, facts), columns
-
-    def _reshape(self, scaler: str, fitted: FittedScaler) -> tuple[ScaledProblem, Columns]:
-        labels = [*self.problem.names, self.design.target.name]
-        columns = _reshaped(self.columns, fitted)
-        held = None if self._held is None else _reshaped(self._held, fitted)
-        try:
-            problem = least_squares(labels, columns, held, self.problem.intercept)
-        except InputError as error:
-            raise InputError(f"The {scaler} scaler leaves nothing to fit. {error}") from None
-        return ScaledProblem(problem, identity(len(problem.names))), _kept(columns, problem.kept)
-
     def fit(self, scaler: str, solver: str, options: SolverOptions) -> Fit:
         return self.fits([scaler], [solver], options)[0]
 
     def fits(self, scalers: Sequence[str], solvers: Sequence[str], options: SolverOptions) -> list[Fit]:
         """Each scaler with each solver."""
         pairs = [(scaler, solver) for scaler in scalers for solver in solvers]
-        self.budget(sum(self._work(*pair, options) for pair in pairs), _LESS_WORK)
+        self.budget(sum(self.work(*pair, options) for pair in pairs), _LESS_WORK)
         return [self._solve(*pair, options) for pair in pairs]
 
     def descents(
@@ -123,37 +115,53 @@ class Study:
 
     def trainer(self, scaler: str, solver: str, options: SolverOptions) -> Trainer:
         scaled = self.preprocessing(scaler).scaled
-        if options.scale_target:
+        if options.scale_target and not self.problem.has_classes:
             scaled = replace(scaled, scale_target=True)
         return Trainer(scaled, solver, options.epochs, options.batch_size, options.momentum, options.seed)
 
-    def _work(self, scaler: str, solver: str, options: SolverOptions) -> float:
-        if solver in DIRECT_SOLVERS:
-            return DIRECT_SOLVERS[solver].work(len(self.problem.weights))
-        trainer = self.trainer(scaler, solver, options)
-        return trainer.work + (auto_work(trainer) if options.learning_rate is None else 0)
-
-    def _solve(self, scaler: str, solver: str, options: SolverOptions) -> Fit:
-        preprocessing, columns = self._under(scaler)
+    def work(self, scaler: str, solver: str, options: SolverOptions) -> float:
+        """Of one fit, in the units of `limits.WORK`."""
         if solver in OPTIMIZERS:
             trainer = self.trainer(scaler, solver, options)
-            run = descend(trainer, trainer.rows(columns), options.learning_rate)
-            return DescentFit(preprocessing, solver, trainer.scaled, run.trace.path[-1], run)
-        method, scaled = DIRECT_SOLVERS[solver], preprocessing.scaled
+            return trainer.work + (auto_work(trainer) if options.learning_rate is None else 0)
+        weights = len(self._stages.varying.problem.weights)
+        solve = DIRECT_SOLVERS[solver].work(weights)
+        if not self.problem.has_classes or solver == REFERENCE:
+            return solve
+        return _NEWTON_STEPS * (solve + self.problem.rows * (50 + weights * (4 + weights / 12)))
+
+    def _solve(self, scaler: str, solver: str, options: SolverOptions) -> Fit:
+        if solver in OPTIMIZERS:
+            return self._descend(scaler, solver, options)
+        method = DIRECT_SOLVERS[solver]
+        stage = self.stage(scaler, isinstance(method, PenalisedSolver) and options.penalty > 0)
+        scaled = stage.preprocessing.scaled
         with np.errstate(all="ignore"):  # a textbook solver may overflow; it is graded for it
             if isinstance(method, PenalisedSolver):
-                theta = method.solve(scaled, options.penalty)
-                return PenalisedFit(preprocessing, solver, scaled, theta, options.penalty)
-            return LeastSquaresFit(preprocessing, solver, scaled, method.solve(scaled, columns))
+                theta = method.solve(scaled, stage.columns, options.penalty)
+                scores = _scores(stage, scaled, theta)
+                return PenalisedFit(stage.preprocessing, solver, scaled, theta, *scores, options.penalty)
+            theta = method.solve(scaled, stage.columns)
+            return GradedFit(stage.preprocessing, solver, scaled, theta, *_scores(stage, scaled, theta))
+
+    def _descend(self, scaler: str, solver: str, options: SolverOptions) -> DescentFit:
+        stage, trainer = self.stage(scaler), self.trainer(scaler, solver, options)
+        run = descend(trainer, trainer.rows(stage.columns), options.learning_rate)
+        theta = run.trace.path[-1]
+        scores = (None, None) if run.outcome == Outcome.DIVERGED else _scores(stage, trainer.scaled, theta)
+        return DescentFit(stage.preprocessing, solver, trainer.scaled, theta, *scores, run)
 
 
-def _kept(columns: Columns, features: list[int]) -> Columns:
-    return [*(columns[j] for j in features), columns[-1]]
+def _scores(stage: ScaledStage, scaled: ScaledProblem, theta: Array) -> tuple[Scores | None, Scores | None]:
+    """On the training rows, and on those held out."""
+    if not np.isfinite(theta).all():
+        return None, None
+    held = None if stage.held is None else scaled.holdout_scores(theta, stage.held)
+    return scaled.scores(theta, stage.columns), held
 
 
-def _reshaped(columns: Columns, fitted: FittedScaler) -> Columns:
-    z = np.asfortranarray(fitted.transform(stack(columns[:-1])))
-    # Reshaping rounds. A column that it leaves with under six digits of its own is noise.
-    flat = np.ptp(z, axis=0) < 1e-10 * np.abs(z[0])
-    z[:, flat] = z[0, flat]
-    return [*z.T, columns[-1]]
+def study_of(
+    table: Inspection, design: DesignOptions, options: StudyOptions, budget: limits.Budget = limits.unlimited
+) -> Study:
+    split = hold_out(build(table, design, budget), options.holdout, design.seed)
+    return Study(table, design, learn(split, design.outliers, budget), options.intercept, budget)

@@ -13,11 +13,11 @@ from ..models.findings import Finding
 from ..models.folds import Sample, draw
 from ..models.verdict import Status, Verdict
 from ..options.groups import DesignOptions
-from ..prepare.columns import inspect
+from ..prepare.table import inspect_frame
 from ..text import models as text
 from ..text.notes import notes
 from ..wording import strict
-from .keywords import names_its_options
+from .keywords import Marks, names_its_options
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,9 @@ def compare(
     categories: Sequence[str] = (),
     task: str = DesignOptions.task,
     positive: str | None = None,
+    loss: str = DesignOptions.loss,
+    gaps: str = DesignOptions.gaps,
+    missing: Marks = (),
     degree: int = DesignOptions.degree,
     outliers: str = DesignOptions.outliers,
     seed: int = DesignOptions.seed,
@@ -74,7 +77,9 @@ def compare(
 
 
 def compare_frame(frame: pd.DataFrame, settings: Settings) -> tuple[Sample, dict[str, Finding]]:
-    sample = draw(inspect(frame), settings.design, settings.sample.sample, unlimited)
+    sample = draw(
+        inspect_frame(frame, settings.design.missing), settings.design, settings.sample.sample, unlimited
+    )
     require_suitable(sample, settings.picks.models)
     validation = CrossValidation(sample, compared_scalers(settings.picks.scaler))
     return sample, validation.findings(compared_models(sample, settings.picks.models))

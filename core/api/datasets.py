@@ -29,6 +29,7 @@ def load_dataset(
     noise: float | None = None,
     correlation: float | None = None,
     spikes: int | None = None,
+    classes: bool | None = None,
 ) -> Table:
     """A built-in dataset. The keywords change a preset of the generator; docs/settings.md describes them."""
     return dataset_table(name, GeneratorOptions().taking(locals()))
@@ -37,4 +38,6 @@ def load_dataset(
 def dataset_table(name: str, options: GeneratorOptions) -> Table:
     if name not in DATASETS:
         raise InputError(f"There is no dataset {quote(name)}. Choose from {', '.join(DATASETS)}.")
-    return Table(pd.DataFrame(DATASETS[name].columns(options)), [])
+    frame = pd.DataFrame(DATASETS[name].columns(options))
+    frame.attrs["own_target"] = frame.columns[-1]
+    return Table(frame, [])

@@ -6,10 +6,10 @@ import pandas as pd
 
 from ..answers.fits import Fit
 from ..answers.settings import Settings
-from ..answers.study import Study
+from ..answers.study import Study, study_of
 from ..options.groups import DesignOptions, SolverOptions, StudyOptions
-from ..prepare.columns import inspect
-from .keywords import names_its_options
+from ..prepare.table import inspect_frame
+from .keywords import Marks, names_its_options
 from .result import Result, result_of
 
 
@@ -22,6 +22,9 @@ def fit(
     categories: Sequence[str] = (),
     task: str = DesignOptions.task,
     positive: str | None = None,
+    loss: str = DesignOptions.loss,
+    gaps: str = DesignOptions.gaps,
+    missing: Marks = (),
     degree: int = DesignOptions.degree,
     outliers: str = DesignOptions.outliers,
     seed: int = DesignOptions.seed,
@@ -45,5 +48,5 @@ def fit(
 
 def fit_frame(frame: pd.DataFrame, settings: Settings) -> tuple[Study, Fit]:
     scaler, solver = settings.picks.single()
-    study = Study(inspect(frame), settings.design, settings.study)
+    study = study_of(inspect_frame(frame, settings.design.missing), settings.design, settings.study)
     return study, study.fit(scaler, solver, settings.solver)

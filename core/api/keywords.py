@@ -1,7 +1,7 @@
 """A misspelt keyword is bad input like any other."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -10,6 +10,7 @@ from ..wording import quote
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
+Marks = Sequence[str | float] | str | float  # of gaps
 
 
 def names_its_options(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:

@@ -1,9 +1,10 @@
 """Files as tables."""
 
 from ..options.groups import ReaderOptions
-from ..tables.reader import File, read
+from ..tables.files import File
+from ..tables.reader import read
 from ..text.reading import describe
-from .keywords import names_its_options
+from .keywords import Marks, names_its_options
 from .table import Table
 
 
@@ -16,6 +17,7 @@ def read_table(
     header_row: int | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    missing: Marks = (),
 ) -> Table:
     """Read CSV, TSV, spaced text, xlsx, xls, ods or Parquet from a path, bytes or an open file.
 

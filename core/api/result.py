@@ -9,6 +9,8 @@ from ..answers.fits import DescentFit, Fit
 from ..arrays import Array
 from ..descent.run import Outcome
 from ..errors import InputError
+from ..linear.problem import Loss
+from ..linear.scaled import Scores
 from ..text.fits import explanation
 from ..text.notes import notes
 from ..wording import sentences, strict
@@ -24,18 +26,24 @@ class Result:
     target: str
     scaler: str
     solver: str
+    loss: Loss
     rows_used: int
     rows_dropped: int
     rows_held_out: int
     intercept: float | None
     coefficients: dict[str, float] | None
+    odds_ratios: dict[str, float] | None
     intercept_standard_error: float | None
     standard_errors: dict[str, float] | None
     scaled_intercept: float | None
     scaled_coefficients: dict[str, float] | None
     mse: float | None
     r2: float | None
+    log_loss: float | None
+    accuracy: float | None
     holdout_mse: float | None
+    holdout_log_loss: float | None
+    holdout_accuracy: float | None
     correct_digits: float | None
     outcome: Outcome
     epochs: int | None
@@ -47,11 +55,11 @@ class Result:
 
     @property
     def max_learning_rate(self) -> float:
-        return self._fit.preprocessing.scaled.max_learning_rate
+        return self._fit.preprocessing.for_descent.max_learning_rate
 
     @property
     def condition_number(self) -> float:
-        return self._fit.preprocessing.scaled.condition_number
+        return self._fit.preprocessing.for_descent.condition_number
 
     @property
     def cause(self) -> str | None:
@@ -64,11 +72,11 @@ class Result:
 
     @property
     def losses(self) -> Array | None:
-        """The MSE at each epoch of a descent, from 0."""
+        """The loss at each epoch of a descent, from 0."""
         return self._fit.run.losses if isinstance(self._fit, DescentFit) else None
 
     def predict(self, frame: pd.DataFrame) -> Array:
-        """Predictions in the target's units, one for each row; NaN for a row with a gap."""
+        """For each row, an amount or the class's probability. NaN for a gap that the fit does not fill."""
         if not self._fit.has_answer:
             raise InputError(sentences("There is no fit to predict with.", *explanation(self._fit)))
         return self._fit.predict(frame)
@@ -91,22 +99,30 @@ def result_of(fit: Fit) -> Result:
     intercept, coefficients = _split(fit, fit.weights)
     intercept_error, errors = _split(fit, fit.standard_errors)
     scaled_intercept, scaled_coefficients = _split(fit, fit.theta if fit.has_answer else None)
+    mse, log_loss, accuracy = _figures(fit.scores)
+    holdout_mse, holdout_log_loss, holdout_accuracy = _figures(fit.holdout)
     return Result(
         target=fit.preprocessing.target.source.name,
         scaler=fit.scaler,
         solver=fit.solver,
+        loss=problem.loss,
         rows_used=problem.rows,
         rows_dropped=fit.preprocessing.rows_dropped,
         rows_held_out=problem.holdout.rows if problem.holdout else 0,
         intercept=intercept,
         coefficients=coefficients,
+        odds_ratios=_split(fit, fit.odds_ratios)[1],
         intercept_standard_error=intercept_error,
         standard_errors=errors,
         scaled_intercept=scaled_intercept,
         scaled_coefficients=scaled_coefficients,
-        mse=fit.mse,
+        mse=mse,
         r2=fit.r2,
-        holdout_mse=fit.holdout_mse,
+        log_loss=log_loss,
+        accuracy=accuracy,
+        holdout_mse=holdout_mse,
+        holdout_log_loss=holdout_log_loss,
+        holdout_accuracy=holdout_accuracy,
         correct_digits=fit.correct_digits,
         outcome=fit.outcome,
         epochs=run.epochs if run else None,
@@ -114,6 +130,13 @@ def result_of(fit: Fit) -> Result:
         learning_rate=run.rate if run else None,
         _fit=fit,
     )
+
+
+def _figures(scores: Scores | None) -> tuple[float | None, float | None, float | None]:
+    """The MSE, the log loss and the accuracy."""
+    if scores is None:
+        return None, None, None
+    return scores.mse, None if scores.accuracy is None else scores.loss, scores.accuracy
 
 
 def _split(fit: Fit, values: Array | None) -> tuple[float | None, dict[str, float] | None]:

@@ -75,6 +75,11 @@ DATASETS = {
         "Collinear", "Two columns of one size that nearly repeat each other.",
         Recipe(sizes=(1.0, 1.0), shapes=("normal", "normal"), weights=(3.0, 1.0), noise=0.1,
                correlation=0.999)),
+    "two_classes": Dataset(
+        "Two classes", "Who buys? Two features on different scales, and classes that overlap.",
+        Recipe(sizes=(15000.0, 10.0), offsets=(60000.0, 45.0), shapes=("normal", "normal"),
+               weights=(0.0001, 0.15), noise=1.2, classes=True, rows=300,
+               names=("income", "age"), target="buys")),
     "diabetes": Dataset(
         "Diabetes", "442 patients, unscaled. From Efron, Hastie, Johnstone and Tibshirani (2004), "
         "as shipped with scikit-learn.", _diabetes),

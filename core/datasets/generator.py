@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Array
 from ..libraries import IMPORTING
@@ -41,6 +42,7 @@ class Recipe:
     noise: float = 0.0
     correlation: float = 0.0
     spikes: int = 0
+    classes: bool = False  # the target is whether y is above its median
     seed: int = 0
     names: tuple[str, ...] = ()
     target: str = "y"
@@ -68,7 +70,7 @@ class Recipe:
             shapes=_padded(self.shapes, "uniform", width),
         )
 
-    def generate(self) -> dict[str, Array]:
+    def generate(self) -> dict[str, NDArray[Any]]:
         random = np.random.default_rng(self.seed)
         shared, noise = random.standard_normal((2, self.rows))
         columns, y = {}, np.full(self.rows, float(self.bias))
@@ -81,4 +83,5 @@ class Recipe:
                 x[at] = x.mean() + SPIKE * x.std()
             columns[name] = self.offsets[j] + self.sizes[j] * x
             y += self.weights[j] * columns[name]
-        return {**columns, self.target: y + self.noise * noise}
+        y += self.noise * noise
+        return {**columns, self.target: np.where(y > np.median(y), "yes", "no") if self.classes else y}

@@ -58,11 +58,11 @@ def _for_the_columns(run: Run, diagnosis: Diagnosis) -> list[Cure]:
 
 
 def _for_the_rate(run: Run) -> list[Cure]:
-    if run.outcome == Outcome.HOVERING:
+    if run.outcome == Outcome.HOVERING and not (run.is_wild and run.rate_was_given):
         return [Cure(Remedy.LOWER_RATE, {"learning_rate": float(f"{run.rate / 10:.1g}")})]
     if not run.rate_was_given:
         return []
-    remedy = Remedy.SAFE_RATE if run.outcome == Outcome.DIVERGED else Remedy.GOOD_RATE
+    remedy = Remedy.SAFE_RATE if run.is_wild else Remedy.GOOD_RATE
     return [Cure(remedy, {"learning_rate": None})]
 
 

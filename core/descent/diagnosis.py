@@ -86,14 +86,20 @@ def _factors(scaled: ScaledProblem, mean: Array, centred: Array, std: Array) -> 
     whole, problem = scaled.condition_number, scaled.problem
     if problem.intercept:
         with_ones = np.eye(len(std) + 1)
-        with_ones[1:, 1:] = centred
-        once_centred, correlation = condition_number(with_ones), condition_number(centred / std)
+        with_ones[1:, 1:] = curved = _centred_hessian(scaled)
+        once_centred = condition_number(with_ones)
+        correlation = condition_number(curved / np.hypot.reduce(curved, axis=0, initial=0.0))
         return whole / once_centred, once_centred / correlation, correlation
     # Nothing can be centred, so columns that all lie far from zero look alike.
     once_scaled, correlation = condition_number(scaled.a / np.hypot(mean, std)), 1.0
     if problem.degrees_of_freedom > 0 and not problem.features.constant.any():
         correlation = min(once_scaled, condition_number(centred / std))
     return once_scaled / correlation, whole / once_scaled, correlation
+
+
+def _centred_hessian(scaled: ScaledProblem) -> Array:
+    """R of the centred columns, with each row counting as much as it does in the Hessian."""
+    return triangle(scaled.a[1:, 1:] / scaled.a[0, 0])
 
 
 def _scale_gap(problem: Problem, sizes: Array) -> ScaleGap:

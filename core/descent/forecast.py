@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import Array, Mask
-from .trainer import R2_TOLERANCE, Trainer
+from .trainer import LOSS_TOLERANCE, Trainer
 
 
 def epochs_needed(trainer: Trainer, rate: float) -> float:
@@ -31,7 +31,7 @@ def epochs_needed(trainer: Trainer, rate: float) -> float:
             left = start * sign * np.exp(epochs[:, None] * decay)
             excess = np.square(left) @ curvatures * scaled.target_spread**2 / 2
             missed = trainer.misses(left @ directions.T).max(axis=1) > 1
-        return np.asarray(missed | (excess > R2_TOLERANCE * scaled.problem.variance))
+        return np.asarray(missed | (excess > LOSS_TOLERANCE * scaled.problem.null_loss))
 
     epochs = np.append(0.0, np.geomspace(1, 2 + 200 / -decay.max(), 200))
     for _ in range(5):
@@ -53,7 +53,7 @@ def out_of_reach(trainer: Trainer, rate: float, steps: float) -> bool:
 
     On average the error along an eigenvector shrinks by about rate·λ/(1 − β) in a step, and no faster.
     """
-    curvatures, directions = _spectrum(trainer.scaled.a, trainer.scaled.problem.rows)
+    curvatures, directions = _spectrum(trainer.scaled.steepest, trainer.scaled.problem.rows)
     left = -trainer.scaled.optimum @ directions * np.exp(-rate * trainer.boost * curvatures * steps)
     return bool(trainer.misses(left @ directions.T).max() > 1)
 

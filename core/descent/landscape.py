@@ -1,23 +1,26 @@
 """The loss around a run: over two of its weights, and over learning rates."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Indices
+from ..arrays import Array, Columns, Indices, row_blocks
 from ..linear.factor import triangle
 from ..linear.problem import Problem
 from ..linear.scaled import ScaledProblem
+from ..linear.scaled_logistic import log_losses
 from .rates import auto_rate
 from .run import Run
 from .trainer import Trainer
 
 _MOST_ASPECT = 30  # a thinner valley than this cannot be drawn in true proportions
 _MARGIN = 1.15
+_RADII = np.geomspace(0.02, 500, 32)
 _SWEEP = np.concatenate((np.geomspace(1e-5, 0.7, 16), [0.9, 0.98, 1.02, 1.3, 3.0]))
-_ADAPTIVE_SWEEP = np.geomspace(1e-3, 1e3, len(_SWEEP))
+_OPEN_SWEEP = np.geomspace(1e-3, 1e3, len(_SWEEP))
 
 
 class Path(NamedTuple):
@@ -32,7 +35,7 @@ class Path(NamedTuple):
 class Slice:
     """The loss over two scaled weights, with the others held at their optimum.
 
-    It is the best MSE plus ‖r·(w − centre)‖², so its contours are exact ellipses.
+    A quadratic loss is the best plus ‖r·(w − centre)‖², so its contours are exact ellipses.
     """
 
     pair: list[int]
@@ -87,13 +90,65 @@ class Slice:
         return Path(run.trace.marks[: last + 1], points, leaves=True)
 
 
-def slice_of(scaled: ScaledProblem, pair: list[int]) -> Slice:
+@dataclass(frozen=True, eq=False)
+class LogLossSlice(Slice):
+    """Its contours are found along rays from the optimum, on each of which the loss only rises."""
+
+    margins: Array  # of each row at the optimum
+    columns: Array  # the two weights' columns: shape (2, rows)
+    y: Array
+    penalty: Array  # [P·optimum, P's two columns]
+
+    def loss(self, weights: Array) -> Array:
+        moves = (weights - self.centre).reshape(-1, 2)
+        parts = (
+            self.margins + moves[block] @ self.columns for block in row_blocks(len(moves), 20 * len(self.y))
+        )
+        summed = np.concatenate([log_losses(margins, self.y).sum(axis=1) for margins in parts])
+        summed += np.square(self.penalty[:, 0] + moves @ self.penalty[:, 1:].T).sum(axis=1) / 2
+        return np.asarray(summed / len(self.y)).reshape(weights.shape[:-1])
+
+    @cached_property
+    def _rays(self) -> tuple[Array, Array]:
+        """Steps to the starting ellipse, and the log of the excess loss at each of `_RADII` such steps."""
+        steps = super().contour(1.0) - self.centre
+        excess = self.loss(self.centre + steps[:, None] * _RADII[:, None]) - self.floor
+        return steps, np.log(np.maximum(excess, 1e-300))
+
+    def contour(self, share: float) -> Array:
+        steps, levels = self._rays
+        wanted = 2 * math.log(max(share * self.start, 1e-150))
+        radii = np.exp([np.interp(wanted, ray, np.log(_RADII)) for ray in levels])
+        return np.asarray(self.centre + steps * radii[:, None])
+
+    @cached_property
+    def reach(self) -> Array:
+        return np.asarray(np.abs(self.contour(1.0) - self.centre).max(axis=0))
+
+
+def slice_of(scaled: ScaledProblem, columns: Columns, pair: list[int]) -> Slice:
+    plane = _quadratic_slice(scaled, pair)
+    if not scaled.problem.has_classes:
+        return plane
+    rows, penalty = scaled.table(columns), scaled.penalty_rows
+    exact = LogLossSlice(
+        **vars(plane),
+        margins=rows[:, :-1] @ scaled.optimum,
+        columns=np.ascontiguousarray(rows[:, pair].T),
+        y=rows[:, -1].copy(),
+        penalty=np.column_stack((penalty @ scaled.optimum, penalty[:, pair])),
+    )
+    rise = float(exact.loss(np.zeros(2))) - plane.floor
+    return replace(exact, start=math.sqrt(rise)) if rise > 1e-12 else exact
+
+
+def _quadratic_slice(scaled: ScaledProblem, pair: list[int]) -> Slice:
     r = triangle(scaled.a[:, pair]) * scaled.target_spread / math.sqrt(scaled.problem.rows)
     centre = scaled.optimum[pair]
-    start, spread = float(np.linalg.norm(r @ centre)), math.sqrt(scaled.problem.variance)
+    start, spread = float(np.linalg.norm(r @ centre)), math.sqrt(scaled.problem.null_loss)
     if start < 1e-9 * spread:  # both weights start at their optimum
         centre, start = np.zeros(2), spread
-    return Slice(pair, centre, r, scaled.problem.mse, start)
+    return Slice(pair, centre, r, scaled.problem.best_loss, start)
 
 
 def telling_pair(problem: Problem) -> list[int]:
@@ -111,8 +166,8 @@ def sweep_work(trainer: Trainer) -> int:
 
 
 def sweep(trainer: Trainer, rows: Array) -> tuple[Array, Array]:
-    """Rates around the run's limit, and the final MSE at each: inf where it overflows."""
-    rates = trainer.limit * _SWEEP if trainer.limit else auto_rate(trainer, rows) * _ADAPTIVE_SWEEP
+    """Rates around the run's limit or its `auto` rate, and the final loss at each: inf where it overflows."""
+    rates = trainer.limit * _SWEEP if trainer.limit else auto_rate(trainer, rows) * _OPEN_SWEEP
     traces = (trainer.train(rows, rate) for rate in rates)
     excess = np.array([math.inf if trace.overflowed else trace.excess[-1] for trace in traces])
-    return rates, excess + trainer.scaled.problem.mse
+    return rates, excess + trainer.scaled.problem.best_loss

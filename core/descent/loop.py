@@ -1,4 +1,4 @@
-"""The one training loop. It is compiled once for each optimizer's update rule."""
+"""The one training loop. It is compiled once for each loss and update rule."""
 
 import inspect
 import zlib
@@ -9,57 +9,62 @@ import numpy as np
 
 from ..arrays import Array, Indices, Mask
 from ..compiled import Compiled, helper
+from .losses import LossRule, margin
 from .optimizers import State, Update
 
 OVERFLOW = 1e300
-_BLOCK_ROWS = 64
+_BLOCK_ROWS = 128
+
+
+class Objective(NamedTuple):
+    """The loss summed over `rows` = [A, b], plus ‖penalty·w‖²/2."""
+
+    rows: Array
+    penalty: Array
 
 
 class Batches(NamedTuple):
-    """Each batch of `rows` = [A, b] gives the gradient scale·Aᵀ(A·w − b)."""
+    """Rows to shuffle each epoch. With none, a step takes the whole objective, divided by `size`."""
 
     rows: Array
     size: int
-    scale: float
     seed: int
 
 
 class Goal(NamedTuple):
-    """The weights are close when ‖A·w − b‖² on `system` is at most `excess`, and |G·w − g| ≤ 1 in each
-    row of `weights` = [G, g]."""
+    """Close weights have an objective of at most `loss`, and |G·w − g| ≤ 1 for `weights` = [G, g]."""
 
-    system: Array
-    excess: float
+    loss: float
     weights: Array
 
 
 class Log(NamedTuple):
     """What the loop fills in."""
 
-    excess: Array  # at each epoch from 0
+    losses: Array  # the objective at each epoch from 0
     close: Mask  # at each epoch
     marks: Indices  # the epochs at which to record the weights; it is given, and ends with the last
     path: Array  # the weights at those
 
 
-@helper(reorder=True)
-def _residual(system: Array, row: int, w: Array) -> float:
-    total = 0.0
-    for j in range(len(w)):
-        total += system[row, j] * w[j]
-    return float(total - system[row, len(w)])
-
-
 @helper(reorder=True, inline=False)
-def _measure(goal: Goal, w: Array) -> tuple[float, bool]:
-    """The excess loss, and whether the weights are close."""
-    excess = 0.0
+def _is_close(goal: Goal, loss: float, w: Array) -> bool:
+    close = loss <= goal.loss
     for i in range(len(w)):
-        excess += _residual(goal.system, i, w) ** 2
-    close = excess <= goal.excess
-    for i in range(len(w)):
-        close = close and abs(_residual(goal.weights, i, w)) <= 1
-    return excess, close
+        close = close and abs(margin(goal.weights, i, w) - goal.weights[i, len(w)]) <= 1
+    return close
+
+
+@helper(reorder=True)
+def _penalise(penalty: Array, share: float, w: Array, g: Array) -> float:
+    """Add this share of the penalty's gradient to g, and give the penalty."""
+    total = 0.0
+    for i in range(len(penalty)):
+        size = margin(penalty, i, w)
+        total += size * size / 2
+        for j in range(len(w)):
+            g[j] += share * size * penalty[i, j]
+    return total
 
 
 @helper(inline=False)
@@ -76,51 +81,73 @@ def shuffle(order: Indices, state: int) -> int:
 def _gather(rows: Array, order: Indices, start: int, block: Array) -> int:
     """Copy the next rows into `block`, and give their number.
 
-    Shuffled rows lie far apart in memory. A copy fetches many at once; a step must wait for each.
+    Shuffled rows lie far apart in memory. A copy can fetch many at once; a step must wait for each.
+    Their ends come first, because a short loop has the most fetches under way.
     """
-    count = min(len(block), len(order) - start)
+    count, last = min(len(block), len(order) - start), rows.shape[1] - 1
     for i in range(count):
         row = order[start + i]
-        for j in range(rows.shape[1]):
+        block[i, 0], block[i, last] = rows[row, 0], rows[row, last]
+    for i in range(count):
+        row = order[start + i]
+        for j in range(1, last):
             block[i, j] = rows[row, j]
     return count
 
 
+@helper()
+def _record(log: Log, epoch: int, mark: int, w: Array) -> int:
+    """Note the weights if this epoch is the next mark, and give the place of the mark after that."""
+    if log.marks[mark] != epoch:
+        return mark
+    for j in range(len(w)):
+        log.path[mark, j] = w[j]
+    return mark + 1
+
+
 @cache
-def training_loop(update: Update) -> Compiled[[Batches, float, float, Goal, Log], int]:
-    def train(batches: Batches, rate: float, beta: float, goal: Goal, log: Log) -> int:
+def training_loop(
+    loss: LossRule, update: Update
+) -> Compiled[[Objective, Batches, float, float, Goal, Log], int]:
+    slope, summed = loss.slope, loss.summed
+
+    def train(objective: Objective, batches: Batches, rate: float, beta: float, goal: Goal, log: Log) -> int:
         """Descend from zero. Returns the last epoch before any overflow."""
-        rows, size, scale, seed = batches
-        count, k = len(rows), rows.shape[1] - 1
+        (rows, size, seed), k = batches, log.path.shape[1]
         w, g = np.zeros(k), np.zeros(k)
         state = State(np.zeros(k), np.zeros(k), np.ones(2))
-        order, mark = np.arange(count), 0
-        shuffled = size < count
-        block = np.empty((_BLOCK_ROWS, k + 1)) if shuffled else rows
-        for epoch in range(len(log.excess)):
-            log.excess[epoch], log.close[epoch] = _measure(goal, w)
-            if not log.excess[epoch] < OVERFLOW:
-                return epoch - 1
-            if epoch == log.marks[mark]:
-                for j in range(k):
-                    log.path[mark, j] = w[j]
-                mark += 1
-            if mark == len(log.marks):
-                break
-            if shuffled:
-                seed = shuffle(order, seed)
-            in_batch = 0
-            for start in range(0, count, len(block)):
-                for i in range(_gather(rows, order, start, block) if shuffled else count):
-                    pull = scale * _residual(block, i, w)
-                    for j in range(k):
-                        g[j] = (g[j] if in_batch else 0.0) + pull * block[i, j]
-                    in_batch += 1
-                    if in_batch == size or start + i == count - 1:
-                        update(w, g, state, rate, beta)
-                        in_batch = 0
-        return len(log.excess) - 1
+        order, block, mark = np.arange(len(rows)), np.empty((_BLOCK_ROWS, k + 1)), 0
+        # A short last batch is divided by the full size too, so that every row counts the same.
+        share, penalty = 1 / size, objective.penalty
 
-    # Numba's cache notices changes to this file only, so the rule's source goes into its name.
-    source = zlib.crc32(inspect.getsource(update).encode())
-    return Compiled(train, reorder=True, variant=f"{update.__name__}_{source:x}")
+        def step_by_batches() -> None:
+            taken = 0
+            for start in range(0, len(rows), _BLOCK_ROWS):
+                for i in range(_gather(rows, order, start, block)):
+                    pull = share * slope(margin(block, i, w), block[i, k])
+                    for j in range(k):
+                        g[j] = (g[j] if taken else 0.0) + pull * block[i, j]
+                    taken += 1
+                    if taken == size or start + i == len(rows) - 1:
+                        _penalise(penalty, share * taken / len(rows), w, g)
+                        update(w, g, state, rate, beta)
+                        taken = 0
+
+        for epoch in range(len(log.losses)):
+            value = summed(objective.rows, w, g) + _penalise(penalty, 1.0, w, g)
+            if not value < OVERFLOW:
+                return epoch - 1
+            log.losses[epoch], log.close[epoch] = value, _is_close(goal, value, w)
+            mark = _record(log, epoch, mark, w)
+            if not len(rows):
+                for j in range(k):
+                    g[j] *= share
+                update(w, g, state, rate, beta)
+            elif epoch < len(log.losses) - 1:
+                seed = shuffle(order, seed)
+                step_by_batches()
+        return len(log.losses) - 1
+
+    # Numba's cache notices changes to this file only, so the other sources go into the loop's name.
+    sources = "".join(inspect.getsource(part) for part in (margin, slope, summed, update))
+    return Compiled(train, reorder=True, variant=f"{update.__name__}_{zlib.crc32(sources.encode()):x}")

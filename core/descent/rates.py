@@ -6,16 +6,32 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array
-from .trainer import R2_TOLERANCE, Trainer
+from .trainer import LOSS_TOLERANCE, Trainer
 
-_NOISE_ALLOWED = 0.001  # the loss that batch noise may add, as a share of the target's variance
+_NOISE_ALLOWED = 0.001  # the loss that batch noise may add, as a share of the null model's
 _TRIALS = 14
+_SHORT_TRIAL = 50  # epochs
 
 
 def auto_rate(trainer: Trainer, rows: Array) -> float:
     if trainer.optimizer.is_adaptive:
         return _adaptive_rate(trainer)
-    return 1 / trainer.scaled.curvature if trainer.full_batch else _batch_rate(trainer, rows)
+    return _full_batch_rate(trainer, rows) if trainer.full_batch else _batch_rate(trainer, rows)
+
+
+def _full_batch_rate(trainer: Trainer, rows: Array) -> float:
+    """1/λmax at the optimum. Unless that is surely safe, it must do no worse than the bound in a trial."""
+    fast, sure = 1 / trainer.scaled.curvature, 1 / trainer.scaled.most_curvature
+    if fast <= (trainer.safe_rate or 0):
+        return fast
+    trial = replace(trainer, epochs=min(trainer.epochs, _SHORT_TRIAL))
+
+    def late_loss(rate: float) -> float:
+        trace = trial.train(rows, rate)
+        late = math.inf if trace.overflowed else float(trace.excess[-1 - trial.epochs // 10 :].mean())
+        return max(late, LOSS_TOLERANCE * trainer.scaled.problem.null_loss)
+
+    return min(fast, sure, key=late_loss)
 
 
 def auto_work(trainer: Trainer) -> int:
@@ -26,14 +42,16 @@ def auto_work(trainer: Trainer) -> int:
 def _batch_rate(trainer: Trainer, rows: Array) -> float:
     """The largest rate that is stable on any batch and keeps the noise floor low.
 
-    A batch of b rows has curvature up to about λmax + 2·max‖row‖²/b, and leaves the loss about
-    rate·MSE·trace(H)/2b above the best. Momentum β multiplies the rate by 1/(1 − β).
+    A batch of b rows has curvature up to about λmax + bend·max‖row‖²/b, and leaves the loss about
+    rate·noise·trace(H)/2b above the best. Momentum β multiplies the rate by 1/(1 − β).
     """
     scaled, problem, x = trainer.scaled, trainer.scaled.problem, rows[:, :-1]
     lengths, share = np.einsum("ij,ij->i", x, x), _noise_share(trainer)
-    stable = 1 / (scaled.curvature + trainer.boost * 2 * float(lengths.max()) * share)
-    floor = trainer.boost * problem.mse * float(lengths.mean()) * share
-    return min(stable, _NOISE_ALLOWED * problem.variance / floor) if floor else stable
+    steepest_row = trainer.loss.most_bend * float(lengths.max())
+    stable = 1 / (scaled.most_curvature + trainer.boost * steepest_row * share)
+    half_trace = float(np.square(scaled.a).sum()) / problem.rows
+    floor = trainer.boost * problem.gradient_noise * half_trace * share
+    return min(stable, _NOISE_ALLOWED * problem.null_loss / floor) if floor else stable
 
 
 def _noise_share(trainer: Trainer) -> float:
@@ -43,29 +61,30 @@ def _noise_share(trainer: Trainer) -> float:
 
 
 def _pilot(trainer: Trainer) -> Trainer:
-    return replace(trainer, batch_size=None, epochs=min(trainer.steps, 2000))
+    return replace(trainer, batch_size=None, epochs=min(trainer.steps, 2000), quadratic_model=True)
 
 
 def _adaptive_rate(trainer: Trainer) -> float:
     """An adaptive step is about as long as the rate, so the rate must suit the weights' size.
 
-    Trial runs on R, which cost nothing per row, find it. Batch noise then caps it.
+    Trial runs on the loss's quadratic model, which cost nothing per row,
+    find it. Batch noise then caps it.
     """
     scaled, problem, pilot = trainer.scaled, trainer.scaled.problem, _pilot(trainer)
     sizes = np.sqrt(np.square(scaled.a).mean(axis=0) * len(scaled.a) / problem.rows)
-    spread = math.sqrt(problem.variance) / scaled.target_spread
+    spread = math.sqrt(problem.null_loss) / scaled.target_spread
     fine = spread / float(sizes.max())
     distance = max(float(np.abs(scaled.optimum).max()), fine)
 
     def shortfall(rate: float) -> tuple[float, float]:
         trace = pilot.train(scaled.system, rate)
         late = math.inf if trace.overflowed else trace.excess[-1 - pilot.epochs // 10 :].mean()
-        return max(late, R2_TOLERANCE * problem.variance), trace.stayed or math.inf
+        return max(late, LOSS_TOLERANCE * problem.null_loss), trace.stayed or math.inf
 
     with np.errstate(over="ignore"):
         best = min(np.geomspace(fine / 1000, 2 * distance, _TRIALS).tolist(), key=shortfall)
-    # Dividing by the gradient's size leaves the loss about rate·RMSE·Σ sizes/2√b above the best.
-    floor = math.sqrt(problem.mse * _noise_share(trainer)) / scaled.target_spread * sizes.sum() / 2
+    # Dividing by the gradient's size leaves the loss about rate·√noise·Σ sizes/2√b above the best.
+    floor = math.sqrt(problem.gradient_noise * _noise_share(trainer)) / scaled.target_spread * sizes.sum() / 2
     quiet = _NOISE_ALLOWED * spread**2 / floor if floor else math.inf
     reach = float(trainer.steps)  # how many rates far the run can travel
     if trainer.optimizer.steps_shrink:

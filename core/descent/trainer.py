@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Columns, Indices
+from ..linear.problem import Loss
 from ..linear.scaled import ScaledProblem
-from .loop import Batches, Goal, Log, training_loop
+from .loop import Batches, Goal, Log, Objective, training_loop
+from .losses import LOSSES, LossRule
 from .optimizers import OPTIMIZERS, Optimizer
 
-R2_TOLERANCE = 1e-6
+LOSS_TOLERANCE = 1e-6  # as a share of the loss of a model with no feature
 _MOST_RECORDED = 2000
 
 
@@ -19,7 +21,7 @@ _MOST_RECORDED = 2000
 class Trace:
     """What one run did, up to the last epoch at which its loss was finite."""
 
-    excess: Array  # the MSE above the best at each epoch from 0, in the target's units
+    excess: Array  # the loss above the best at each epoch from 0
     marks: Indices  # the epochs at which the weights were recorded
     path: Array  # those scaled weights
     overflowed: bool
@@ -41,6 +43,11 @@ class Trainer:
     batch_size: int | None
     momentum: float
     seed: int
+    quadratic_model: bool = False  # train on the loss as it is near the optimum, which takes no rows
+
+    @property
+    def loss(self) -> LossRule:
+        return LOSSES[Loss.SQUARED if self.quadratic_model else self.scaled.problem.loss]
 
     @property
     def optimizer(self) -> Optimizer:
@@ -65,23 +72,31 @@ class Trainer:
         return 1 / (1 - self.momentum) if self.optimizer.has_momentum else 1.0
 
     @property
-    def limit(self) -> float | None:
-        """The rate above which this run must diverge, where theory gives one."""
+    def safe_rate(self) -> float | None:
+        """The rate below which the steepest curvature cannot upset this run, where theory gives one."""
         if self.optimizer.stability is None or not self.full_batch:
             return None
-        return self.optimizer.stability(self.momentum) / self.scaled.curvature
+        return self.optimizer.stability(self.momentum) / self.scaled.most_curvature
+
+    @property
+    def limit(self) -> float | None:
+        """The rate above which this run must diverge. Only a quadratic loss has so sharp a bound."""
+        return self.safe_rate if self.loss.is_quadratic else None
 
     @property
     def work(self) -> int:
         """Of one run, in the units of `limits.WORK`."""
-        weights = len(self.scaled.system)
-        updates = self.steps * (3 if self.optimizer.is_adaptive else 1)
-        rows = weights if self.full_batch else weights + self.scaled.problem.rows
-        return (weights + 8) * (updates + self.epochs * rows)
+        weights, rows = len(self.scaled.system), self.scaled.problem.rows
+        step = (3 if self.optimizer.is_adaptive else 1) + len(self.scaled.penalty_rows)
+        batches = 0 if self.full_batch else rows * (weights + 8)
+        objective = weights * (weights + 8) if self.loss.is_quadratic else rows * row_work(weights)
+        return self.steps * step * (weights + 8) + self.epochs * (batches + objective)
 
     def rows(self, columns: Columns) -> Array:
-        """The rows [A, b] to train on. Full batches need only R; smaller ones need the table."""
-        return self.scaled.system if self.full_batch else self.scaled.table(columns)
+        """The rows [A, b] to train on. Full batches of a quadratic loss need only R."""
+        return (
+            self.scaled.system if self.full_batch and self.loss.is_quadratic else self.scaled.table(columns)
+        )
 
     @cached_property
     def tolerance(self) -> Array:
@@ -91,7 +106,7 @@ class Trainer:
         """
         problem = self.scaled.problem
         tolerance = problem.weight_sizes * np.where(problem.is_zero, 1e-3, 1e-2)
-        errors = problem.standard_errors
+        errors = problem.unit_errors if problem.has_classes else problem.standard_errors
         return tolerance if errors is None else np.maximum(tolerance, errors / 10)
 
     def misses(self, error: Array) -> Array:
@@ -99,30 +114,38 @@ class Trainer:
         return np.asarray(np.abs(error @ self.scaled.unscaling.T) / self.tolerance)
 
     def train(self, rows: Array, rate: float) -> Trace:
-        # A short last batch is divided by the full size too, so that every row counts the same.
-        batches = Batches(rows, len(rows) if self.full_batch else self.batch, 2 / self.batch, self.seed)
+        scaled, problem = self.scaled, self.scaled.problem
+        # The loop's objective is `least` at the optimum, and rises by 1 for each `unit` of the loss.
+        objective, least = Objective(rows, scaled.penalty_rows), problem.best_loss * problem.rows
+        if self.loss.is_quadratic:
+            objective, least = Objective(scaled.system, scaled.penalty_rows[:0]), 0.0
+        unit = scaled.target_spread**2 / problem.rows
+        goal = Goal(least + LOSS_TOLERANCE * problem.null_loss / unit, self._weight_goal())
+        batches = Batches(rows[:0] if self.full_batch else rows, self.batch, self.seed)
         marks = _recorded_epochs(self.epochs)
-        path = np.empty((len(marks), len(self.scaled.system)))
+        path = np.empty((len(marks), len(scaled.system)))
         log = Log(np.empty(self.epochs + 1), np.zeros(self.epochs + 1, bool), marks, path)
-        loop = training_loop(self.optimizer.update)
-        last = loop(batches, float(rate), float(self.momentum), self._goal(), log)
-        recorded = marks.searchsorted(last, side="right")
+        loop = training_loop(self.loss, self.optimizer.update)
+        last = loop(objective, batches, float(rate), float(self.momentum), goal, log)
         with np.errstate(over="ignore"):
-            excess = log.excess[: last + 1] * self._mse_per_square
-        arrived = int(log.close.argmax()) if log.close.any() else None
-        stayed = int(np.flatnonzero(~log.close).max(initial=-1)) + 1 if log.close[-1] else None
-        return Trace(excess, marks[:recorded], path[:recorded], last < self.epochs, arrived, stayed)
+            return _trace(log, np.maximum(log.losses[: last + 1] - least, 0) * unit)
 
-    @property
-    def _mse_per_square(self) -> float:
-        return self.scaled.target_spread**2 / self.scaled.problem.rows
+    def _weight_goal(self) -> Array:
+        measure = self.scaled.unscaling / self.tolerance[:, None]
+        return np.ascontiguousarray(np.column_stack((measure, measure @ self.scaled.optimum)))
 
-    def _goal(self) -> Goal:
-        scaled = self.scaled
-        measure = scaled.unscaling / self.tolerance[:, None]
-        weights = np.concatenate((measure, (measure @ scaled.optimum)[:, None]), axis=1)
-        excess = R2_TOLERANCE * scaled.problem.variance / self._mse_per_square
-        return Goal(scaled.system, excess, np.ascontiguousarray(weights))
+
+def row_work(weights: int) -> int:
+    """Of one row in a full batch that needs the rows, in the units of `limits.WORK`."""
+    return weights // 2 + 8
+
+
+def _trace(log: Log, excess: Array) -> Trace:
+    recorded = log.marks.searchsorted(len(excess))
+    arrived = int(log.close.argmax()) if log.close.any() else None
+    stayed = int(np.flatnonzero(~log.close).max(initial=-1)) + 1 if log.close[-1] else None
+    overflowed = len(excess) < len(log.losses)
+    return Trace(excess, log.marks[:recorded], log.path[:recorded], overflowed, arrived, stayed)
 
 
 def _recorded_epochs(epochs: int) -> Indices:

@@ -1,9 +1,20 @@
 """A pipeline as Python source, with the imports and helpers that its steps need."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any, NamedTuple
+
+from ..libraries import IMPORTING
+
+
+def helpers() -> ModuleType:
+    """On demand, since it imports scikit-learn."""
+    with IMPORTING:
+        from . import helpers
+    return helpers
 
 
 class Step(NamedTuple):
@@ -17,6 +28,11 @@ class Code:
     imports: dict[str, set[str]] = field(default_factory=dict)
     helpers: dict[str, None] = field(default_factory=dict)  # their source, in order and without repeats
     steps: list[Step] = field(default_factory=list)
+
+    @property
+    def uses_infinity(self) -> bool:
+        """Python writes it as the name inf."""
+        return any(re.search(r"\binf\b", step.code) for step in self.steps)
 
     def use(self, module: str, *names: str) -> None:
         self.imports.setdefault(f"sklearn.{module}", set()).update(names)
@@ -38,6 +54,10 @@ class Code:
         """Copy a function or a class into the script, and give its name."""
         self.helpers[inspect.getsource(helper).rstrip()] = None
         return helper.__name__
+
+    def transformer(self, helper: type) -> str:
+        self.use("base", "BaseEstimator", "TransformerMixin")
+        return f"{self.include(helper)}()"
 
     def function(self, helper: Callable[..., Any], **keywords: Any) -> str:
         return self.call("preprocessing", "FunctionTransformer", self.include(helper), kw_args=keywords)

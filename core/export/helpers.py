@@ -1,23 +1,64 @@
 """What a script may need beyond scikit-learn. Each is copied into it, so it may use only these imports."""
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from ..prepare.imputation import impute, learn_moments, learning_rows
 
-def expand(x: np.ndarray, powers: list[int], limits: tuple[float, float]) -> np.ndarray:
-    """Clip a column to its limits, then take its powers."""
-    return np.asarray(np.clip(np.asarray(x, dtype=float), *limits) ** np.array(powers))
+
+def amounts(x: pd.DataFrame, gap_marks: list[object], limits: tuple[float, float]) -> np.ndarray:
+    """A column with NaN for the values that mark a gap, clipped to its limits."""
+    return np.asarray(np.clip(x.mask(x.isin(gap_marks)).to_numpy(float), *limits))
+
+
+def indicators(x: pd.DataFrame, levels: list[str], gap_marks: list[str], common: list[str]) -> np.ndarray:
+    """A 0/1 column for each level. If some labels are listed as common, the others are pooled."""
+
+    def level_of(value: object) -> str:
+        label = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+        if pd.isna(value) or label in gap_marks:
+            return "(gap)"
+        return "(other)" if common and label not in common else label
+
+    found = np.array([level_of(value) for value in x.iloc[:, 0]])
+    return np.asarray(found[:, None] == np.array(levels), float)
+
+
+def terms(
+    x: np.ndarray, columns: list[int], powers: list[int], low: list[float], high: list[float]
+) -> np.ndarray:
+    """The model's columns: each is a power of one of these, within its limits."""
+    return np.asarray(np.clip(np.asarray(x, float)[:, columns], low, high) ** np.array(powers))
 
 
 def rescale(x: np.ndarray, centre: list[float], spread: list[float]) -> np.ndarray:
     return np.asarray((x - np.array(centre)) / np.array(spread))
 
 
+def spare(z: np.ndarray, penalised: list[int]) -> np.ndarray:
+    """Magnify the other columns, so that their weights are too small to feel the penalty."""
+    return np.where(np.isin(np.arange(z.shape[1]), penalised), z, 1e4 * z)
+
+
+class FillGaps(TransformerMixin, BaseEstimator):
+    """Fill each gap by regression on the rest of its row."""
+
+    def fit(self, x: np.ndarray, y: object = None) -> "FillGaps":
+        self.moments_ = learn_moments(np.asarray(x, float)[learning_rows(*x.shape)])
+        return self
+
+    def transform(self, x: np.ndarray) -> np.ndarray:
+        return impute(np.asarray(x, float), *self.moments_)
+
+
 class Whiten(TransformerMixin, BaseEstimator):
     """Remove the correlation between standardised columns, moving each as little as possible."""
 
     def fit(self, z: np.ndarray, y: object = None) -> "Whiten":
-        _, sizes, axes = np.linalg.svd(z / np.sqrt(len(z)), full_matrices=False)
+        rows = np.vstack((z, np.zeros((z.shape[1], z.shape[1])))) / np.sqrt(len(z))
+        _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
+        sizes[sizes <= 1e-13 * sizes[0]] = 1.0  # where columns depend on each other, nothing is stretched
         self.matrix_: np.ndarray = axes.T / sizes @ axes
         return self
 

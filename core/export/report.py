@@ -7,9 +7,9 @@ from markupsafe import Markup
 from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
+from ..answers.best_fit import misses
 from ..answers.descent import loss_curves
 from ..answers.fits import DescentFit, Fit
-from ..answers.least_squares import residuals
 from ..answers.overview import overview
 from ..answers.settings import FIT_OPTIONS, Settings
 from ..answers.study import Study
@@ -54,9 +54,9 @@ def _overview(study: Study) -> list[Markup]:
     found = overview(study, SolverOptions())
     return [
         parts.answer(*headlines.overview(found)),
-        parts.note(preparation(study)),
+        parts.preparation(preparation(study.for_races)),
         panels.verdict_cards(found),
-        _chart(runs.losses(loss_curves(found.runs)), "losses"),
+        _chart(runs.losses(found.curves), "losses"),
         _chart(columns.ranges(found.ranges), "ranges"),
     ]
 
@@ -64,11 +64,10 @@ def _overview(study: Study) -> list[Markup]:
 def _fit(study: Study, fit: Fit) -> list[Markup]:
     section = [parts.answer(parts.outcome(fit.outcome), sentences(*explanation(fit)))]
     if isinstance(fit, DescentFit):
-        section.append(_chart(runs.losses(loss_curves([fit])), "run"))
+        section.append(_chart(runs.losses(loss_curves(study, [fit])), "run"))
     if fit.has_answer:
-        found = residuals(study, fit)
         section += [parts.equation(equation_of(fit)), panels.quality_cards(fit), coefficient_table(fit)]
-        section += [_chart(fits.predicted(found), "predicted"), _chart(fits.residuals(found), "residuals")]
+        section += [_chart(figure, f"fit_{k}") for k, figure in enumerate(fits.misses(misses(study, fit)))]
     return section
 
 

@@ -11,10 +11,12 @@ import pyarrow.csv
 from ..answers.fits import Fit
 from ..answers.study import Study
 from ..arrays import stack
-from ..prepare.columns import as_text
 from ..prepare.design import Design
-from ..prepare.terms import Source, compute, sources_of
+from ..prepare.sources import GAP, Source
+from ..prepare.terms import compute, sources_of
+from ..prepare.values import as_text
 from ..tables.naming import tidy_names
+from .encoding import plain_terms
 
 _STARTS_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 
@@ -60,17 +62,23 @@ def _used_rows(design: Design, columns: dict[str, object]) -> pd.DataFrame:
 
 
 def _as_written(design: Design, source: Source) -> object:
-    values = design.values[source]
+    """With its gaps."""
+    values = (design.unfilled or design.values)[source]
     if source.levels:
-        return pd.Categorical.from_codes(values, source.levels)
+        labels = pd.Categorical.from_codes(values, source.levels)
+        return (
+            labels.remove_categories(GAP)
+            if GAP in source.levels and source is not design.target.source
+            else labels
+        )
     whole = np.abs(values).max() < 2**53 and (values % 1 == 0).all()
     return values.astype(np.int64) if whole else values
 
 
 def cleaned(study: Study, fit: Fit) -> pd.DataFrame:
-    """The columns and rows that the fit used. Dates are elapsed days; nothing is clipped yet."""
+    """The columns and rows that the fit used. Dates are elapsed days; nothing is clipped or filled yet."""
     design = study.design
-    sources = sources_of([*fit.preprocessing.terms, design.target])
+    sources = sources_of([*plain_terms(fit.preprocessing), design.target])
     return _used_rows(design, {source.name: _as_written(design, source) for source in sources})
 
 
@@ -84,5 +92,6 @@ def scaled(study: Study, fit: Fit) -> pd.DataFrame:
 
 
 def with_predictions(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
-    name = _fresh_name(f"predicted {fit.preprocessing.target.name}", list(frame.columns))
+    what = "probability of" if fit.problem.has_classes else "predicted"
+    name = _fresh_name(f"{what} {fit.preprocessing.target.name}", list(frame.columns))
     return pd.concat([pd.DataFrame({name: fit.predict(frame)}, frame.index), frame], axis=1)

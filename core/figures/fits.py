@@ -2,16 +2,25 @@
 
 import numpy as np
 
-from ..answers.least_squares import PenaltyPath, Residuals
+from ..answers.best_fit import PenaltyPath, Probabilities, Residuals
 from ..text.fits import title
 from ..wording import number
+from . import classes
 from .palette import CLASSES, FAINT, GREY, scaler_colour
 from .style import QUIET, Figure, axis, dots, figure, line, log_axis, rule, text, upright_rule
 
 _NAMED, _FAINT = 6, 30  # features in a penalty's path
 
 
-def predicted(found: Residuals) -> Figure:
+def misses(found: Residuals | Probabilities) -> list[Figure]:
+    if isinstance(found, Residuals):
+        return [_predicted(found), _residuals(found)]
+    if found.boundary:
+        return [classes.boundary(found.boundary, found.fit.preprocessing.target), classes.by_class(found)]
+    return [classes.by_class(found), classes.calibration(found)]
+
+
+def _predicted(found: Residuals) -> Figure:
     name, ends = text(found.fit.preprocessing.target.name, 28), [found.actual.min(), found.actual.max()]
     traces = [
         line((ends, ends), "perfect", GREY, "dot", 1.3, **QUIET),
@@ -20,7 +29,7 @@ def predicted(found: Residuals) -> Figure:
     return figure(traces, "Predicted against actual", axis(f"Actual {name}"), axis(f"Predicted {name}"))
 
 
-def residuals(found: Residuals) -> Figure:
+def _residuals(found: Residuals) -> Figure:
     traces = [dots((found.predicted, found.values), "rows", scaler_colour(found.fit.scaler), opacity=0.6)]
     x = axis(f"Predicted {text(found.fit.preprocessing.target.name, 28)}")
     return figure(traces, "Residuals", x, axis("Actual − predicted"), shapes=[rule(0)])

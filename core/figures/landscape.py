@@ -6,6 +6,7 @@ from ..answers.descent import Landscape
 from ..descent.landscape import Path
 from ..descent.optimizers import OPTIMIZERS
 from ..scaling.scalers import SCALERS
+from ..text.fits import words
 from .palette import FAINT, GOLD, GREY, optimizer_dash, scaler_colour, tint
 from .player import player
 from .runs import thin, weight_title
@@ -97,7 +98,7 @@ def surface(found: Landscape) -> Figure:
         points = _thinned(path).points
         place = {"x": points[:, 0], "y": points[:, 1], "z": plane.loss(points)}
         traces.append({"type": "scatter3d", "name": fit.solver, **place, **look})
-    titles = [*map(weight_title, found.labels), "MSE"]
+    titles = [*map(weight_title, found.labels), words(found.fits[0].problem).title]
     spans = [*zip(plane.centre - plane.window, plane.centre + plane.window), (0, 1.3 * float(heights.max()))]
     scene = {
         f"{name}axis": _SCENE_AXIS | {"title": {"text": title, "font": {"size": 11}}, "range": span}

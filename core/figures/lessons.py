@@ -1,6 +1,5 @@
 """The picture of a lesson's evidence."""
 
-from ..answers.descent import loss_curves
 from ..scaling.scalers import SCALERS
 from ..text.evidence import Bars, Evidence
 from ..wording import number
@@ -10,8 +9,8 @@ from .style import Figure, Spec, axis, bar, figure, log_axis, named_axis
 
 
 def evidence(found: Evidence, position: str) -> Figure:
-    if found.runs:
-        return runs.losses(loss_curves(found.runs))
+    if found.curves:
+        return runs.losses(found.curves)
     if found.bars:
         return _bars(found.bars)
     return columns.z_shares(found.shares, float(position))

@@ -12,6 +12,7 @@ from ..arrays import Array, Indices
 from ..descent.run import Outcome
 from ..linear.problem import INTERCEPT
 from ..scaling.scalers import SCALERS
+from ..text.fits import words
 from ..wording import at_most, number
 from .palette import GREY, optimizer_dash, scaler_colour
 from .style import QUIET, Figure, Spec, axis, dots, figure, line, log_axis, rule, text, upright_rule
@@ -74,17 +75,17 @@ class _LossScale(NamedTuple):
 def _loss_scale(fits: Sequence[DescentFit], curves: list[Array]) -> _LossScale:
     problem = next((fit for fit in fits if fit.preprocessing.affine), fits[0]).problem
     start = max(float(fit.run.losses[0]) for fit in fits)
-    least = min(problem.variance * 1e-12 if fit.problem.is_exact else fit.problem.mse for fit in fits)
+    least = min(problem.variance * 1e-12 if fit.problem.is_exact else fit.problem.best_loss for fit in fits)
     if problem.is_exact:
         floor, best = max(least, 1e-305), rule(least, "exact fit", left=True)
     else:
         floor = max(min(least, *(float(curve.min()) for curve in curves)), least / 100, 1e-305)
-        best = rule(problem.mse, f"best possible: {number(problem.mse)}", above=False, left=True)
+        best = rule(problem.best_loss, f"best possible: {number(problem.best_loss)}", above=False, left=True)
     # An explosion gets a fifth of the height, and then leaves the chart.
     room = max(10.0, (start / floor) ** 0.25)
     top = min(max(float(curve.max()) for curve in curves), start * room, 1e305)
     pad = max(top / floor, 2.0) ** 0.04
-    title = f"MSE of {text(fits[0].preprocessing.target.name, 24)} (log scale)"
+    title = f"{words(problem).title} of {text(fits[0].preprocessing.target.name, 24)} (log scale)"
     return _LossScale(floor, top, log_axis(title, floor / pad**2.5, max(top, floor) * pad), best)
 
 
@@ -127,7 +128,7 @@ def weight(
 ) -> Figure:
     """One weight against the epoch. `truth` is in original units."""
     fits, truths = [curve.fit for curve in curves], [truth] if original and truth is not None else []
-    sane = [curve.values for curve in curves if curve.fit.outcome != Outcome.DIVERGED]
+    sane = [curve.values for curve in curves if not curve.fit.run.is_wild]
     seen = np.concatenate([[0.0, *(curve.optimum for curve in curves), *truths], *sane])
     pad = 0.14 * float(np.ptp(seen)) or 1.0
     low, high = seen.min() - pad, seen.max() + pad
@@ -164,12 +165,13 @@ def sweep(fits: Sequence[DescentFit], sweeps: Sequence[Sweep]) -> Figure:
         style = look(fit, fits)
         shared: Spec = {"hovertemplate": "rate %{x:.2g}: %{y:.5g}", "legendgroup": style.name}
         traces.append(line((found.rates, final.clip(scale.floor)), *style, **shared))
-        if fit.mse is not None:
-            point = [fit.run.rate], [max(fit.mse, scale.floor)]
+        if fit.has_answer:
+            point = [fit.run.rate], [max(fit.run.losses[-1], scale.floor)]
             traces.append(dots(point, style.name, style.colour, 10, showlegend=False, **shared))
-        if limit := fit.run.trainer.limit:
+        if safe := fit.run.trainer.safe_rate:
+            kind = "limit" if fit.run.trainer.limit else "safe"
             lowered = "<br>" * (place % 6)
-            shapes.append(upright_rule(limit, f"{lowered}limit {at_most(limit)} ", style.colour))
+            shapes.append(upright_rule(safe, f"{lowered}{kind} {at_most(safe)} ", style.colour))
     low, high = min(found.rates[0] for found in sweeps), max(found.rates[-1] for found in sweeps)
     title = f"Loss after {fits[0].run.trainer.epochs:,} epochs, by rate"
     x = log_axis("Learning rate (log scale)", low, high * 2)

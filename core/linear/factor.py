@@ -68,16 +68,20 @@ class Factor:
     def without_last(self) -> "Factor":
         return Factor(self.rows, self.low[:-1], self.high[:-1], self.anchor[:-1], self.r[:-1, :-1])
 
-    def independent(self, candidates: Sequence[int], intercept: bool) -> list[int]:
+    def independent(
+        self, candidates: Sequence[int], intercept: bool, epsilon: Array | float = EPS
+    ) -> list[int]:
         """The candidates that are not combinations of earlier ones, up to rounding.
 
         Column j is a combination if rounding in the columns could account for all that is left of
         it after projection: Σᵢ noiseᵢ·|R⁻¹ᵢⱼ| ≥ 1. Units cancel in each term of that sum.
+        `epsilon` is the relative precision in which each column was stored.
         """
         full = self.r if intercept else self.shifted(0.0)
         root = np.sqrt(self.rows)
         noise = EPS * (32 + root) * np.sqrt(np.square(full).sum(axis=0))
         noise[1:] += 2 * EPS * root * np.abs(self.mean)
+        noise[1:] += (epsilon - EPS) * root * np.hypot(self.mean, self.std)
         at = [j + 1 for j in candidates]
         if intercept:
             at.insert(0, 0)

@@ -1,4 +1,4 @@
-"""What setting up a least-squares problem may find."""
+"""What setting up and solving a problem may find."""
 
 from dataclasses import dataclass
 
@@ -23,4 +23,19 @@ class TooFewRows:
     rows: int
 
 
-LinearFact = ConstantColumns | DependentColumns | TooFewRows
+@dataclass(frozen=True)
+class ExactFit:
+    """Together these columns give the target to its last digit."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Separable:
+    """No best fit exists without a penalty on these columns."""
+
+    names: tuple[str, ...]
+    all_columns: bool
+
+
+LinearFact = ConstantColumns | DependentColumns | TooFewRows | ExactFit | Separable

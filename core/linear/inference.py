@@ -1,4 +1,4 @@
-"""What a least-squares fit says about its own uncertainty."""
+"""What a fit says about its own uncertainty."""
 
 from dataclasses import dataclass
 
@@ -20,14 +20,15 @@ class Inference:
 
 
 def infer(problem: Problem) -> Inference | None:
-    """t = w/SE on n − k degrees of freedom. None if no rows are left to judge by."""
+    """t = w/SE, on n − k degrees of freedom. For classes no noise is estimated, so it is Wald's normal z."""
     with IMPORTING:
         from scipy.special import stdtr, stdtrit
-    errors, freedom = problem.standard_errors, problem.degrees_of_freedom
+    errors = problem.standard_errors
     if errors is None:
         return None
     if problem.is_exact:
         errors, t = np.zeros(len(errors)), np.full(len(errors), np.nan)
     else:
         t = problem.weights / errors
+    freedom = np.inf if problem.has_classes else problem.degrees_of_freedom
     return Inference(errors, errors * stdtrit(freedom, 0.975), t, 2 * stdtr(freedom, -np.abs(t)))

@@ -1,36 +1,74 @@
-"""A least-squares problem and its reference answer, against which every solver is graded."""
+"""A problem of fitting and its reference answer, against which every solver is graded."""
 
 import math
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 
 from ..arrays import EPS, Array, Mask
-from .factor import Factor
+from .basis import Basis
+from .factor import Factor, invert
 from .facts import LinearFact
 
 INTERCEPT = "(intercept)"
 MOST_DIGITS = 15.0
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """Minimise the MSE of y − b − X·w. Vectors of weights are [b, w], or w through the origin.
+class Loss(StrEnum):
+    SQUARED = "squared"
+    LOGISTIC = "logistic"
 
-    It holds none of the rows.
+
+@dataclass(frozen=True, eq=False)
+class Problem(ABC):
+    """Minimise a mean loss of b + X·w. Vectors of weights are [b, w], or w through the origin.
+
+    It holds none of the rows. Its first fields are those of its `Basis`.
     """
 
-    names: list[str]  # of the features that stay
-    kept: list[int]  # their places among the columns given
+    loss: ClassVar[Loss]
+    names: list[str]
+    kept: list[int]
     facts: list[LinearFact]
     intercept: bool
-    factor: Factor  # of [X, y]
+    factor: Factor
     holdout: Factor | None
     weights: Array
     anchored_intercept: float  # the intercept when each column, y too, is measured from its anchor
-    mse: float
+    best_loss: float
     unit_errors: Array  # each weight's standard error per unit of noise in y
+
+    @property
+    @abstractmethod
+    def null_loss(self) -> float:
+        """Of a model with no feature."""
+
+    @property
+    @abstractmethod
+    def gradient_noise(self) -> float:
+        """At the optimum, the covariance of one row's gradient is twice this times the Hessian."""
+
+    @property
+    @abstractmethod
+    def standard_errors(self) -> Array | None: ...
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether it predicts the probability of a class."""
+        return self.loss == Loss.LOGISTIC
+
+    @property
+    def is_exact(self) -> bool:
+        return False
+
+    @property
+    def loss_noise(self) -> float:
+        """A loss under this is only rounding."""
+        return 0.0
 
     @property
     def rows(self) -> int:
@@ -69,30 +107,14 @@ class Problem:
         return 1 - mse / total
 
     @cached_property
-    def standard_errors(self) -> Array | None:
-        """σ·√diag((XᵀX)⁻¹), with σ² = RSS/(n − k)."""
-        if self.degrees_of_freedom <= 0:
-            return None
-        return self.unit_errors * math.sqrt(self.mse * self.rows / self.degrees_of_freedom)
-
-    @cached_property
     def rounding(self) -> float:
         """How far a residual can move when the table's numbers change in their last digit."""
         size = self.factor.magnitude
         return 2 * EPS * float(size[-1] + np.abs(self.slopes) @ size[:-1])
 
-    @property
-    def is_exact(self) -> bool:
-        return self.mse <= min(self.rounding**2, 1e-6 * self.variance)
-
-    @property
-    def mse_noise(self) -> float:
-        """An MSE under this is only rounding."""
-        return min((10 * self.rounding) ** 2, 1e-6 * self.variance)
-
     @cached_property
     def weight_noise(self) -> Array:
-        """How far each weight can move when the table's numbers change in their last digit."""
+        """How far each weight can move for the same reason."""
         return self.unit_errors * (self.rounding * math.sqrt(self.rows))
 
     @cached_property
@@ -121,3 +143,19 @@ class Problem:
         terms = np.abs(weights[self.first_slope :]) * self.features.magnitude
         cancelled = float(terms.max()) / math.sqrt(self.variance)
         return min(15, 4 + math.ceil(math.log10(max(cancelled, 1.0))))
+
+    def widened(self, basis: Basis) -> Self:
+        """The same on a basis with dependent columns too. Their weights are zero in this answer."""
+        place = {j: self.first_slope + k for k, j in enumerate(basis.kept)}
+        places = [*range(self.first_slope), *(place[j] for j in self.kept)]
+        weights, unit_errors = np.zeros((2, self.first_slope + len(basis.kept)))
+        weights[places], unit_errors[places] = self.weights, self.unit_errors
+        return replace(self, **basis._asdict(), weights=weights, unit_errors=unit_errors)
+
+
+def unit_errors(r: Array, anchor: Array | None) -> Array:
+    """√diag((RᵀR)⁻¹), once the intercept is moved back from the features' `anchor`."""
+    inverse = invert(r)
+    if anchor is not None and anchor.any():
+        inverse[0] -= anchor @ inverse[1:]
+    return np.asarray(np.hypot.reduce(inverse, axis=1, initial=0.0))

@@ -1,8 +1,10 @@
 """A problem as a solver meets it under a scaler. An affine scaler changes R, not the rows."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -13,6 +15,14 @@ from .factor import Factor, blocks, triangle
 from .problem import Problem
 
 _MOST_REAL_ROWS = 20_000
+# Gives penalised slopes, for the centred rows [A, b] of a loss that is averaged over so many rows.
+Slopes = Callable[[Array, int], Array]
+
+
+class Scores(NamedTuple):
+    loss: float  # without any penalty
+    mse: float  # for classes, of the probabilities
+    accuracy: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,24 +59,33 @@ class ScaledProblem:
         return self._stretch(factor.shifted(self._centres))
 
     @cached_property
-    def system(self) -> Array:
-        """[A, b] in k rows for k weights. They differ from the table's by a constant loss."""
+    def compressed(self) -> Array:
+        """[A, b] in k rows for k weights. Their squared loss differs from the table's by a constant."""
         rows = self._scaled_factor(self.problem.factor)
         return np.ascontiguousarray((rows if self.problem.intercept else triangle(rows))[:-1])
+
+    @property
+    def system(self) -> Array:
+        """[A, b] in k rows, where ‖A·θ − b‖²/n is the loss above the best, near the optimum at least."""
+        return self.compressed
 
     @property
     def a(self) -> Array:
         return self.system[:, :-1]
 
     @property
-    def centred_system(self) -> Array:
-        """[A, b] for the slopes alone: below its first row, R belongs to centred columns."""
-        first = self.problem.first_slope
-        return self.system[first:, first:]
+    def steepest(self) -> Array:
+        """An A whose AᵀA is no less than that of `a`, at any weights."""
+        return self.a
+
+    @property
+    def penalty_rows(self) -> Array:
+        """P, where the problem's own penalty adds ‖P·θ‖²/2 to the summed loss."""
+        return np.empty((0, len(self.problem.weights)))
 
     def table(self, columns: Columns) -> Array:
         """[A, b] in the table's own rows: shape (n, k + 1)."""
-        rows, start = np.empty((self.problem.rows, self.system.shape[1])), 0
+        rows, start = np.empty((len(columns[0]), len(self.problem.weights) + 1)), 0
         for block in blocks(columns, self._centres):
             rows[start : start + block.shape[1]] = self._stretch(block.T)
             start += block.shape[1]
@@ -81,6 +100,21 @@ class ScaledProblem:
         rotation = np.linalg.qr(np.ones((len(r), 1)), mode="complete")[0]
         rotation *= np.sign(rotation[0, 0] * self.problem.factor.r[0, 0])
         return np.asarray(rotation @ r * math.sqrt(len(r) / self.problem.rows))
+
+    def solve(self, columns: Columns, least_squares: Callable[[Array], Array]) -> Array:
+        """The weights that this way of solving rows [A, b] arrives at."""
+        return least_squares(self.equivalent_rows(columns))
+
+    def solve_penalised(self, columns: Columns, slopes: Slopes, cost: Callable[[Array], float]) -> Array:
+        """The weights under a penalty of this cost, which spares the intercept."""
+        return self._penalised_weights(self.compressed, slopes, self.problem.rows)
+
+    def _penalised_weights(self, system: Array, slopes: Slopes, rows: int) -> Array:
+        """Below its first row, a triangle that starts with the ones belongs to centred columns."""
+        if not self.problem.intercept:
+            return slopes(system, rows)
+        means, w = system[0], slopes(system[1:, 1:], rows)
+        return np.append((means[-1] - means[1:-1] @ w) / means[0], w)
 
     @cached_property
     def unscaling(self) -> Array:
@@ -117,17 +151,22 @@ class ScaledProblem:
             theta = np.concatenate(([intercept], theta))
         return theta / self.target_spread
 
-    def mse(self, theta: Array) -> float:
+    def scores(self, theta: Array, columns: Columns) -> Scores:
         """The best MSE plus ‖A·(θ − optimum)‖²/n, in the target's units."""
         excess = _mean_squares((theta - self.optimum) @ self.a.T * self.target_spread, self.problem.rows)
-        return self.problem.mse + float(excess)
+        mse = self.problem.best_loss + float(excess)
+        return Scores(mse, mse)
 
-    def holdout_mse(self, theta: Array) -> Array | None:
-        if (holdout := self.problem.holdout) is None:
-            return None
-        rows = self._scaled_factor(holdout)
-        residuals = (theta @ rows[:, :-1].T - rows[:, -1]) * self.target_spread
-        return _mean_squares(residuals, holdout.rows)
+    def holdout_scores(self, theta: Array, held: Columns) -> Scores:
+        mse = float(self.holdout_losses(theta, held))
+        return Scores(mse, mse)
+
+    def holdout_losses(self, thetas: Array, held: Columns) -> Array:
+        """For each row of weights."""
+        assert self.problem.holdout is not None
+        rows = self._scaled_factor(self.problem.holdout)
+        residuals = (thetas @ rows[:, :-1].T - rows[:, -1]) * self.target_spread
+        return _mean_squares(residuals, self.problem.holdout.rows)
 
     def predict(self, x: Array, theta: Array) -> Array:
         intercept = theta[0] if self.problem.intercept else 0.0
@@ -136,13 +175,18 @@ class ScaledProblem:
 
     @cached_property
     def curvature(self) -> float:
-        """λmax of the Hessian (2/n)·AᵀA."""
-        return 2 * _norm(self.a) ** 2 / self.problem.rows
+        """λmax of the Hessian at the optimum, (2/n)·AᵀA."""
+        return 2 * spectral_norm(self.a) ** 2 / self.problem.rows
+
+    @property
+    def most_curvature(self) -> float:
+        """λmax is no larger at any weights."""
+        return self.curvature
 
     @property
     def max_learning_rate(self) -> float:
-        """2/λmax: the limit for full-batch gradient descent."""
-        return 2 / self.curvature
+        """Under this rate, full-batch gradient descent is sure to converge."""
+        return 2 / self.most_curvature
 
     @cached_property
     def condition_number(self) -> float:
@@ -151,11 +195,11 @@ class ScaledProblem:
 
 def condition_number(a: Array) -> float:
     """λmax/λmin of AᵀA. An SVD would round λmin to 0 at extreme scales; the inverse keeps it."""
-    ratio = _norm(a) * _norm(np.asarray(np.linalg.inv(a), np.float64))
+    ratio = spectral_norm(a) * spectral_norm(np.asarray(np.linalg.inv(a), np.float64))
     return ratio * ratio
 
 
-def _norm(matrix: Array) -> float:
+def spectral_norm(matrix: Array) -> float:
     return float(lapack.dgesdd(matrix, compute_uv=0)[1][0])
 
 

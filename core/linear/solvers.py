@@ -1,7 +1,8 @@
-"""The direct solvers."""
+"""The direct solvers. On classes, each takes the steps of Newton's method in its own way."""
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -15,90 +16,123 @@ from . import penalties
 if TYPE_CHECKING:  # listing the solvers, as `--help` does, need not load SciPy
     from .scaled import ScaledProblem
 
+Maker = Callable[["ScaledProblem"], Any]  # of the scikit-learn estimator for a problem
+
 
 def _cubic_work(weights: int) -> float:
     return 2.0 * weights**3
 
 
 @dataclass(frozen=True)
-class LeastSquaresSolver:
-    """A way to the least-squares answer. It is graded against the reference."""
+class GradedSolver:
+    """A way to the best fit. It is graded against the reference."""
 
     title: str
     solve: Callable[[ScaledProblem, Columns], Array]  # from the problem and its [X, y] to scaled weights
-    # The estimator to export, by whether there is an intercept. Without one, the accurate fit is exported.
-    exported: Callable[[bool], Any] | None = None
+    exported: Maker | None = None  # without one, the accurate fit is exported
     work: Callable[[int], float] = _cubic_work  # by the number of weights, in the units of `limits.WORK`
+    title_for_classes: str | None = None
 
 
 @dataclass(frozen=True)
 class PenalisedSolver:
-    """It answers another question than least squares, so it is not graded. The intercept is spared."""
+    """It answers another question than the reference does, so it is not graded."""
 
     title: str
     slopes: Callable[[Array, float, int], Array]  # from the centred system, the penalty and the rows
-    penalty_range: Callable[[Array, int], tuple[float, float]]  # of its path, from the same but the penalty
-    exported: Callable[[float, bool], Any]  # the estimator, by the penalty and whether there is an intercept
+    cost: Callable[[Array], float]  # of slopes under a penalty of 1, beside the summed log loss
+    penalty_range: Callable[[Array, int], tuple[float, float]]  # of its path, from the system and the rows
+    exported: Callable[[ScaledProblem, float], Any]  # scikit-learn's estimator, for a penalty
     work: Callable[[int], float] = _cubic_work
+    title_for_classes: str | None = None
 
-    def solve(self, scaled: ScaledProblem, penalty: float) -> Array:
+    def solve(self, scaled: ScaledProblem, columns: Columns, penalty: float) -> Array:
         if penalty == 0:
             return scaled.optimum
-        slopes = self.slopes(scaled.centred_system, penalty, scaled.problem.rows)
-        if not scaled.problem.intercept:
-            return slopes
-        means = scaled.system[0]
-        return np.append((means[-1] - means[1:-1] @ slopes) / means[0], slopes)
+        return scaled.solve_penalised(
+            columns,
+            slopes=lambda system, rows: self.slopes(system, penalty, rows),
+            cost=lambda slopes: penalty * self.cost(slopes),
+        )
 
 
 def _svd(scaled: ScaledProblem, columns: Columns) -> Array:
     """θ = V·Σ⁺·Uᵀy, with NumPy's usual cut-off for small singular values."""
-    rows = scaled.equivalent_rows(columns)
-    return np.asarray(np.linalg.lstsq(rows[:, :-1], rows[:, -1], EPS * scaled.problem.rows)[0])
+    cutoff = EPS * scaled.problem.rows
+    return scaled.solve(
+        columns, lambda rows: np.asarray(np.linalg.lstsq(rows[:, :-1], rows[:, -1], cutoff)[0])
+    )
 
 
 def _normal(scaled: ScaledProblem, columns: Columns) -> Array:
     """θ = (XᵀX)⁻¹·Xᵀy."""
-    rows = scaled.equivalent_rows(columns)
-    x, y = rows[:, :-1], rows[:, -1]
-    try:
-        return np.asarray(np.linalg.inv(x.T @ x) @ (x.T @ y))
-    except np.linalg.LinAlgError:
-        return np.full(x.shape[1], np.nan)
+
+    def solve(rows: Array) -> Array:
+        x, y = rows[:, :-1], rows[:, -1]
+        try:
+            return np.asarray(np.linalg.inv(x.T @ x) @ (x.T @ y))
+        except np.linalg.LinAlgError:
+            return np.full(x.shape[1], np.nan)
+
+    return scaled.solve(columns, solve)
 
 
-def _linear_regression(intercept: bool) -> Any:
-    return sklearn().linear_model.LinearRegression(fit_intercept=intercept)
+def _default_estimator(scaled: ScaledProblem) -> Any:
+    """With scikit-learn's defaults, but for a penalty where the reference has none."""
+    models, problem = sklearn().linear_model, scaled.problem
+    if not problem.has_classes:
+        return models.LinearRegression(fit_intercept=problem.intercept)
+    is_penalised = len(scaled.penalty_rows) == len(problem.names)
+    return models.LogisticRegression(C=1.0 if is_penalised else np.inf, fit_intercept=problem.intercept)
 
 
 def _sklearn(scaled: ScaledProblem, columns: Columns) -> Array:
-    rows, problem = scaled.equivalent_rows(columns), scaled.problem
-    model = _linear_regression(problem.intercept).fit(rows[:, problem.first_slope : -1], rows[:, -1])
-    return np.append(model.intercept_, model.coef_) if problem.intercept else np.asarray(model.coef_)
+    problem = scaled.problem
+    rows = scaled.table(columns) if problem.has_classes else scaled.equivalent_rows(columns)
+    with warnings.catch_warnings(action="ignore"):  # its grade says whether it converged
+        model = _default_estimator(scaled).fit(rows[:, problem.first_slope : -1], rows[:, -1])
+    return np.append(model.intercept_, model.coef_) if problem.intercept else np.ravel(model.coef_)
 
 
-def _exported_ridge(penalty: float, intercept: bool) -> Any:
-    return sklearn().linear_model.Ridge(penalty, fit_intercept=intercept)
+def exact_logistic(intercept: bool, c: float) -> Any:
+    """The default solver stops after a few digits."""
+    exact = {"solver": "newton-cholesky", "tol": 1e-12, "max_iter": 1000}
+    return sklearn().linear_model.LogisticRegression(C=c, fit_intercept=intercept, **exact)
 
 
-def _exported_lasso(penalty: float, intercept: bool) -> Any:
-    exact = {"tol": 1e-14, "max_iter": 10_000_000, "precompute": True}
-    return sklearn().linear_model.Lasso(penalty, fit_intercept=intercept, **exact)
+def _exported_ridge(scaled: ScaledProblem, penalty: float) -> Any:
+    if scaled.problem.has_classes:
+        return exact_logistic(scaled.problem.intercept, 1 / penalty)
+    return sklearn().linear_model.Ridge(penalty, fit_intercept=scaled.problem.intercept)
 
 
-def _lasso_work(weights: int) -> float:
-    """It solves once for each weight that it adds."""
-    return weights**3 * (4 + weights / 5)
+def _exported_lasso(scaled: ScaledProblem, penalty: float) -> Any:
+    models, intercept = sklearn().linear_model, scaled.problem.intercept
+    if scaled.problem.has_classes:
+        exact = {"solver": "saga", "tol": 1e-10, "max_iter": 100_000, "random_state": 0}
+        return models.LogisticRegression(C=1 / penalty, l1_ratio=1, fit_intercept=intercept, **exact)
+    return models.Lasso(penalty, fit_intercept=intercept, tol=1e-14, max_iter=10_000_000, precompute=True)
 
 
 REFERENCE = "qr"
-DIRECT_SOLVERS: dict[str, LeastSquaresSolver | PenalisedSolver] = {
-    REFERENCE: LeastSquaresSolver("Refined QR", lambda scaled, _: scaled.optimum),
-    "svd": LeastSquaresSolver("SVD", _svd),
-    "normal": LeastSquaresSolver("Normal equation", _normal),
-    "sklearn": LeastSquaresSolver("scikit-learn", _sklearn, _linear_regression),
-    "ridge": PenalisedSolver("Ridge", penalties.ridge, penalties.ridge_range, _exported_ridge),
-    "lasso": PenalisedSolver("Lasso", penalties.lasso, penalties.lasso_range, _exported_lasso, _lasso_work),
+DIRECT_SOLVERS: dict[str, GradedSolver | PenalisedSolver] = {
+    REFERENCE: GradedSolver(
+        "Refined QR", lambda scaled, _: scaled.optimum, title_for_classes="Newton with QR"
+    ),
+    "svd": GradedSolver("SVD", _svd, title_for_classes="Newton with SVD"),
+    "normal": GradedSolver("Normal equation", _normal, title_for_classes="Newton with the normal equation"),
+    "sklearn": GradedSolver("scikit-learn", _sklearn, _default_estimator),
+    "ridge": PenalisedSolver(
+        "Ridge", penalties.ridge, lambda w: float(w @ w) / 2, penalties.ridge_range, _exported_ridge
+    ),
+    "lasso": PenalisedSolver(
+        "Lasso",
+        penalties.lasso,
+        lambda w: float(np.abs(w).sum()),
+        penalties.lasso_range,
+        _exported_lasso,
+        work=lambda weights: weights**2 * (6.0 * weights + 1000),
+    ),
 }
 
 

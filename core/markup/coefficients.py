@@ -4,10 +4,11 @@ import math
 
 from markupsafe import Markup
 
+from ..answers.best_fit import uncertainty, unscaling
 from ..answers.fits import Fit
-from ..answers.least_squares import uncertainty, unscaling
 from ..linear.inference import Inference
 from ..linear.problem import INTERCEPT
+from ..text.fits import error_title
 from ..wording import number, short
 from . import parts
 
@@ -25,23 +26,31 @@ def coefficient_table(fit: Fit) -> Markup:
         return parts.records(
             [{"Column": _name(name), "Scaled coefficient": number(w, 6)} for name, w in scaled]
         )
-    inference, rows = uncertainty(fit), []
+    inference, odds, rows = uncertainty(fit), fit.odds_ratios, []
     for j, (name, weight) in enumerate(zip(problem.labels, problem.denoised(fit.weights))):
         row: dict[str, str] = {"Column": _name(name), "Coefficient": number(weight, 6)}
-        rows.append(row | _uncertainty(inference, j, weight) if inference else row)
+        if odds is not None:
+            row["Odds ratio"] = _near_one(odds[j]) if j >= problem.first_slope else ""
+        rows.append(row | _uncertainty(fit, inference, j, weight) if inference else row)
     return parts.records(rows)
 
 
-def _uncertainty(inference: Inference, j: int, weight: float) -> dict[str, str]:
+def _near_one(ratio: float) -> str:
+    """With three digits of its distance from 1, which is what it says."""
+    zeros = -math.floor(math.log10(abs(ratio - 1))) if 0 < abs(ratio - 1) < 1 else 1
+    return number(ratio, min(15, 3 + zeros))
+
+
+def _uncertainty(fit: Fit, inference: Inference, j: int, weight: float) -> dict[str, str]:
     margin, digits = inference.margin[j], 4
     if margin and weight:  # enough for the two ends to differ
         digits = 3 + max(0, math.ceil(math.log10(abs(weight) / margin)))
     return {
-        "Standard error": number(inference.errors[j], 3),
+        error_title(fit): number(inference.errors[j], 3),
         "95% interval": parts.inert(
             f"{number(weight - margin, digits)} to {number(weight + margin, digits)}"
         ),
-        "t": number(inference.t[j], 3),
+        "z" if fit.problem.has_classes else "t": number(inference.t[j], 3),
         "p-value": "< 1e-300" if inference.p[j] < 1e-300 else number(inference.p[j], 3),
     }
 

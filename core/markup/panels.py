@@ -19,23 +19,26 @@ from ..scaling.distributions import chebyshev_share, normal_share, share_at
 from ..scaling.scalers import SCALERS
 from ..text import descent, models
 from ..text.evidence import Evidence, Truth
-from ..text.fits import equation_of, mse, scaled_columns, solver_title, title_of
+from ..text.fits import equation_of, figures, loss, scaled_columns, solver_title, title_of, words
 from ..wording import about, at_most, count, number, percent, quote, sentences, short
 from . import parts
 from .parts import Tone, card, cards, term, toned
 
 
 def verdict_cards(found: Overview) -> Markup:
-    return cards(_least_squares_card(found.direct), _descent_card(found.raw), _descent_card(found.standard))
+    return cards(_best_fit_card(found.direct), _descent_card(found.raw), _descent_card(found.standard))
 
 
-def _least_squares_card(fit: Fit) -> Markup:
+def _best_fit_card(fit: Fit) -> Markup:
+    method, features = words(fit.problem).method, len(fit.problem.names)
     if fit.r2 is None:
-        return card("Least squares", toned("Too few rows", Tone.FAIR), "None remain to judge the fit.")
-    features = len(fit.problem.names)
+        return card(method, toned("Too few rows", Tone.FAIR), "None remain to judge the fit.")
     found = equation_of(fit) if features <= 3 else count(features, "coefficient")
-    quality = f"R² {number(fit.r2)}, MSE {mse(fit.problem, fit.mse)}, scaled or not."
-    return card("Least squares", parts.outcome(fit.outcome), found, quality)
+    return card(method, parts.outcome(fit.outcome), found, f"{_listed(figures(fit))}, scaled or not.")
+
+
+def _listed(named: Mapping[str, str]) -> str:
+    return " · ".join(f"{name} {figure}" for name, figure in named.items())
 
 
 def _descent_card(fit: DescentFit) -> Markup:
@@ -49,15 +52,20 @@ def race_table(race: Race) -> Markup:
 
 
 def _race_row(fit: DescentFit, with_optimizer: bool) -> dict[str, str]:
+    problem, trainer, name = fit.problem, fit.run.trainer, words(fit.problem)
     row: dict[str, str] = {"Columns": parts.scaler(fit.scaler)}
     if with_optimizer:
         row["Optimizer"] = solver_title(fit.solver)
-    row |= {"Outcome": parts.outcome(fit.outcome), "Epochs": _epochs(fit), "MSE": mse(fit.problem, fit.mse)}
-    if fit.problem.holdout:
-        row["Hold-out MSE"] = mse(fit.problem, fit.holdout_mse)
-    limit = fit.run.trainer.limit
+    row |= {
+        "Outcome": parts.outcome(fit.outcome),
+        "Epochs": _epochs(fit),
+        name.title: loss(problem, fit.loss),
+    }
+    if problem.holdout:
+        row[f"Hold-out {name.name}"] = loss(problem, fit.holdout_loss)
     row["Rate"] = number(fit.run.rate, 2)
-    row["Safe below"] = at_most(limit) if limit else "–"
+    safe = at_most(trainer.safe_rate) if trainer.safe_rate else "–"
+    row["Safe below" if trainer.loss.is_quadratic else "Surely safe"] = safe
     row["Condition number"] = about(fit.scaled.condition_number)
     return row
 
@@ -74,8 +82,10 @@ def solver_table(fits: Sequence[Fit]) -> Markup:
     header = ["Solver", *map(parts.scaler, dict.fromkeys(fit.scaler for fit in fits))]
     rows: dict[str, list[str]] = {}
     for fit in fits:
-        cell = parts.joined(f"MSE {mse(fit.problem, fit.mse, 6)}", parts.small(_grade(fit)))
-        rows.setdefault(fit.solver, [solver_title(fit.solver)]).append(cell)
+        cell = parts.joined(
+            f"{words(fit.problem).title} {loss(fit.problem, fit.loss, 6)}", parts.small(_grade(fit))
+        )
+        rows.setdefault(fit.solver, [solver_title(fit.solver, fit.problem.has_classes)]).append(cell)
     return parts.table([header, *rows.values()])
 
 
@@ -89,17 +99,11 @@ def _grade(fit: Fit) -> str:
 
 
 def quality_cards(fit: Fit) -> Markup:
-    problem = fit.problem
-    rmse = None if fit.mse is None else math.sqrt(fit.mse)
-    figures = {
-        "R²": number(fit.r2),
-        "RMSE": number(rmse, noise=problem.rounding),
-        "MSE": mse(problem, fit.mse),
-    }
-    if problem.holdout:
-        figures["Hold-out MSE"] = mse(problem, fit.holdout_mse)
-    figures["Rows"] = f"{problem.rows:,}"
-    return cards(*(card(term(name), figure) for name, figure in figures.items()), small=True)
+    named = figures(fit)
+    if fit.loss is not None and not fit.problem.has_classes:
+        named["RMSE"] = number(math.sqrt(fit.loss), noise=fit.problem.rounding)
+    named["Rows"] = f"{fit.problem.rows:,}"
+    return cards(*(card(term(name), figure) for name, figure in named.items()), small=True)
 
 
 def penalty_cards(fits: Sequence[Fit]) -> Markup:
@@ -107,11 +111,10 @@ def penalty_cards(fits: Sequence[Fit]) -> Markup:
 
 
 def _penalty_card(fit: Fit) -> Markup:
-    problem = fit.problem
-    kept = count(int((fit.theta[problem.first_slope :] != 0).sum()), "feature")
-    held = f"Hold-out MSE {mse(problem, fit.holdout_mse)}." if problem.holdout else ""
-    detail = sentences(f"R² {number(fit.r2)}, with {kept}.", held)
-    return card(parts.scaler(fit.scaler, title_of(fit)), f"MSE {mse(problem, fit.mse)}", detail)
+    named, title = figures(fit), words(fit.problem).title
+    headline = f"{title} {named.pop(title)}"
+    kept = count(int((fit.theta[fit.problem.first_slope :] != 0).sum()), "feature")
+    return card(parts.scaler(fit.scaler, title_of(fit)), headline, f"{_listed(named)}, with {kept}.")
 
 
 def scaler_table(columns: Sequence[ScaledColumn]) -> Markup:

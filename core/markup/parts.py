@@ -12,7 +12,9 @@ from markupsafe import Markup, escape
 from ..descent.run import Outcome
 from ..figures.palette import scaler_colour
 from ..scaling.scalers import SCALERS
+from ..text.fits import Preparation
 from ..text.glossary import GLOSSARY
+from ..wording import count
 
 _HERE = Path(__file__).parent
 _TINY_NUMBER = re.compile(r"[\d.]{1,20}e-\d+")
@@ -81,6 +83,10 @@ def note(text: str) -> Markup:
     return Markup(_macros.paragraph("note", text))
 
 
+def plain(text: str) -> Markup:
+    return Markup(_macros.paragraph("plain", text))
+
+
 def equation(text: str) -> Markup:
     return Markup(_macros.paragraph("equation", text))
 
@@ -106,3 +112,13 @@ def table(rows: Sequence[Sequence[str]], scroll: bool = True) -> Markup:
 def records(rows: Sequence[dict[str, str]], scroll: bool = True) -> Markup:
     """A table of rows that have the same keys, which are its header."""
     return table([list(rows[0]), *(list(row.values()) for row in rows)], scroll)
+
+
+def preparation(found: Preparation) -> Markup:
+    """What is being fitted and what changes the answer, with every decision behind it folded away."""
+    return Markup(_macros.preparation(*found, count(len(found.notes), "note")))
+
+
+def column(name: str, role: str, bars: Sequence[int], extent: str, figures: Sequence[str]) -> Markup:
+    """`bars` are heights in percent."""
+    return Markup(_macros.column(name, role, bars, extent, figures))

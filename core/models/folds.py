@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from ..arrays import Array, Indices, is_constant, stack
 from ..errors import InputError
 from ..libraries import sklearn
-from ..limits import Budget
+from ..limits import Budget, unlimited
+from ..linear.basis import check_magnitudes
 from ..linear.factor import factorize
 from ..linear.facts import ConstantColumns
-from ..linear.reference import check_magnitudes
 from ..options.groups import DesignOptions
-from ..prepare.columns import Column
-from ..prepare.design import Design, build, check_target, treat_outliers
+from ..prepare.design import Design, build, check_target
 from ..prepare.facts import ClassAsIndicator, DesignFact
+from ..prepare.table import Inspection
+from ..prepare.terms import sources_of
+from ..prepare.training import learn
 from ..scaling.fitted import FittedScaler
 from ..scaling.scalers import SCALERS
 from ..wording import quote
@@ -66,7 +68,7 @@ def splitter(rows: int, stratified: bool, seed: int) -> Any:
     return kind(n_splits=FOLDS, n_repeats=3 if rows <= 500 else 2, random_state=seed)
 
 
-def draw(table: dict[str, Column], options: DesignOptions, most: int | None, budget: Budget) -> Sample:
+def draw(table: Inspection, options: DesignOptions, most: int | None, budget: Budget) -> Sample:
     design = build(table, options, budget)
     target = design.target.source
     check_target(design.target.name, design.target.compute(design.values[target]))
@@ -78,7 +80,7 @@ def draw(table: dict[str, Column], options: DesignOptions, most: int | None, bud
     facts = [fact for fact in design.facts if not (has_classes and isinstance(fact, ClassAsIndicator))]
     rows, row_facts = _rows(design, has_classes, most, options.seed)
     design = replace(design, values={source: values[rows] for source, values in design.values.items()})
-    design, x, constant = _varying(design)
+    design, x, constant = _varying(design, budget)
     facts += [*row_facts, *constant]
     if options.outliers != "keep":
         facts.append(OutliersByFold(options.outliers))
@@ -112,16 +114,19 @@ def _rows(design: Design, has_classes: bool, most: int, seed: int) -> tuple[Indi
     return rows, facts
 
 
-def _varying(design: Design) -> tuple[Design, Array, list[ConstantColumns]]:
+def _varying(design: Design, budget: Budget) -> tuple[Design, Array, list[ConstantColumns]]:
     """The design without its constant terms, and the others as a matrix."""
-    table = stack(design.columns(slice(None)))
+    # Every fold learns its own fill. This one serves the pictures.
+    table = stack(learn(design, "keep", lambda work, less: budget(16 * work, less)).columns(slice(None)))
     check_magnitudes([*design.labels, design.target.name], np.abs(table).max(axis=0))
     x = table[:, :-1]
     varies = ~is_constant(x.min(axis=0), x.max(axis=0))
     if not varies.any():
         raise InputError("No feature varies in the rows used. Choose other features.")
     constant = tuple(term.name for term, kept in zip(design.terms, varies) if not kept)
-    design = replace(design, terms=[term for term, kept in zip(design.terms, varies) if kept])
+    terms = [term for term, kept in zip(design.terms, varies) if kept]
+    values = {source: design.values[source] for source in sources_of([*terms, design.target])}
+    design = replace(design, terms=terms, values=values)
     return design, x[:, varies], [ConstantColumns(constant)] if constant else []
 
 
@@ -135,6 +140,6 @@ def _target(design: Design, has_classes: bool) -> tuple[NDArray[Any], list[str]]
 
 
 def _fold(design: Design, y: NDArray[Any], train: Indices, test: Indices, outliers: str) -> Fold:
-    design = treat_outliers(replace(design, training=train), outliers)
+    design = learn(replace(design, training=train), outliers, unlimited)
     x_train, x_test = (stack(design.columns(rows)[:-1]) for rows in (design.training, test))
     return Fold(x_train, y[design.training], x_test, y[test])

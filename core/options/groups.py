@@ -11,6 +11,8 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space":
 DECIMALS = {"point": ".", "comma": ","}
 SHAPES = ("uniform", "normal", "skewed")
 TASKS = ("auto", "regression", "classification")
+GAP_TREATMENTS = ("auto", "drop", "fill")
+LOSSES = ("auto", "squared", "logistic")
 OUTLIER_TREATMENTS = ("keep", "clip", "drop")
 MOST_GENERATED_FEATURES = 8
 
@@ -35,7 +37,12 @@ class Seeded(Options):
 
 
 @dataclass(frozen=True)
-class ReaderOptions(Options):
+class Marked(Options):
+    missing: tuple[str, ...] = option((), Several(text), "values that mark a gap; none turns detection off")
+
+
+@dataclass(frozen=True)
+class ReaderOptions(Marked):
     encoding: str | None = option(None, encoding, "text encoding of the file")
     separator: str | None = option(None, _mark(SEPARATORS), "mark between cells")
     header_row: int | None = option(None, _whole(0, 200), "row of the column names, from 1; 0 for none")
@@ -55,17 +62,20 @@ class GeneratorOptions(Seeded):
     noise: float | None = option(None, Number(0, 1e30), "standard deviation of the noise in the target")
     correlation: float | None = option(None, Number(0, 0.999999), "correlation between the features")
     spikes: int | None = option(None, _whole(0, 100), "outliers to plant in the first feature")
+    classes: bool | None = option(None, flag, "make the target two classes, split at its median")
 
 
 @dataclass(frozen=True)
-class DesignOptions(Seeded):
+class DesignOptions(Seeded, Marked):
     """How a table's columns become a model's."""
 
     target: str | None = option(None, text, "column to predict")
     features: tuple[str, ...] = option((), Several(text), "columns to predict it from")
     categories: tuple[str, ...] = option((), Several(text), "numeric columns to treat as labels")
     task: str = option("auto", Choice(TASKS), "kind of target")
-    positive: str | None = option(None, text, "class that a regression counts as 1")
+    positive: str | None = option(None, text, "class whose probability is fitted")
+    loss: str = option("auto", Choice(LOSSES), "what the fit minimises")
+    gaps: str = option("auto", Choice(GAP_TREATMENTS), "what to do with rows that have gaps")
     degree: int = option(1, _whole(1, 20), "highest power of each numeric column")
     outliers: str = option("keep", Choice(OUTLIER_TREATMENTS), "what to do with outliers")
 

@@ -1,59 +1,53 @@
-"""What each column of a frame is good for, and which one to predict."""
+"""The columns of a frame, each with its role, its numbers and its gaps."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import StrEnum
-from functools import cache, cached_property, partial
-from typing import Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, Indices, Mask, is_constant
+from ..arrays import EPS, Array, Indices, Mask
 from ..errors import InputError
-from ..tables.dates import looks_like_dates, parse_dates
+from ..tables.dates import parse_dates
 from ..wording import names, quote
+from .marks import detect
+from .roles import Role, are_labels, role_of
+from .values import Numbers, Text, Values, as_text, is_numeral, label, values_of
 
-_MOST_LEVELS = 30
-_NUMBERS_AS_OBJECTS = ("decimal", "integer", "floating", "mixed-integer-float")
-_COUNTER = re.compile(
-    r"|unnamed.*|#|№|no\.?|nr\.?|num|number|index|idx|obs|s\.? ?no\.?|번호|순번|연번"
-    r"|rows?([ _.]?(names?|no\.?|num|number|index))?|.*[ _.](no\.?|number|index)",
-    re.IGNORECASE,
-)
-_IDENTIFIER = re.compile(r"row names|(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z](Id|ID)")
-_LIKELY_TARGETS = (
-    re.compile(r"y|target|label|class|outcome|response|y1|y .*", re.IGNORECASE),
-    re.compile(r"(sale ?_?|house[ _])?price|sales|salary|mpg|survived|churn|가격", re.IGNORECASE),
-)
-_UNLIKELY_TARGET = re.compile(
-    r"year|month|day|date|time|lat(itude)?|lon(g|gitude)?|연도|년도|.*\b(code|after)", re.IGNORECASE
-)
-
-
-class Kind(StrEnum):
-    NUMBER = "number"
-    CATEGORY = "category"
-    DATE = "date"
-    ROW_NUMBER = "row number"
-    IDENTIFIER = "identifier"
-    TEXT = "free text"
-    SPARSE = "mostly empty"
+NO_DETECTION = "none"
+_USABLE = (Role.AMOUNT, Role.LABEL, Role.DURATION)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
     rows: int
-    kind: Kind
-    numbers: Array | None  # None unless the column holds numbers
+    role: Role
+    numbers: Array | None  # NaN in every gap; None unless the column holds numbers
     gaps: Mask | None  # None if there are none
-    get_series: Callable[[], pd.Series]
+    gap_count: int
+    marks: tuple[str, ...]  # the values that are read as gaps, as `missing` spells them
+    detected: dict[str, int]  # the marks that were not given, and how many rows hold each
+    values: Values = field(repr=False)
+
+    @property
+    def usable(self) -> bool:
+        """Whether it is a feature by default."""
+        return self.role in _USABLE
+
+    @property
+    def epsilon(self) -> float:
+        """The relative precision of the stored numbers."""
+        return self.values.epsilon if isinstance(self.values, Numbers) else EPS
 
     @cached_property
     def series(self) -> pd.Series:
-        return self.get_series()
+        """The column with nothing in its gaps."""
+        stored = self.values.stored
+        if self.gaps is None or stored.count() == self.rows - self.gap_count:
+            return stored
+        return stored.mask(self.gaps)
 
     @cached_property
     def dates(self) -> pd.Series | None:
@@ -64,15 +58,6 @@ class Column:
             return pd.to_datetime(self.series, utc=True).dt.tz_localize(None)
         return parse_dates(as_text(self.series))
 
-    @property
-    def usable(self) -> bool:
-        """Whether it is a feature by default."""
-        return self.kind in (Kind.NUMBER, Kind.CATEGORY)
-
-    @property
-    def gap_count(self) -> int:
-        return 0 if self.gaps is None else int(self.gaps.sum())
-
     def levels(self, rows: Indices | slice = slice(None)) -> tuple[Indices, list[str]]:
         """The column as codes into its sorted labels. A gap has the code −1."""
         values = self.series.iloc[rows]
@@ -82,111 +67,164 @@ class Column:
         return codes, [label(value) for value in found]
 
 
-def as_text(values: pd.Series) -> pd.Series:
-    """Any column as text, with its gaps kept. pandas alone fails on bytes that are not UTF-8."""
-    plain = values.map(str, na_action="ignore") if values.dtype == object else values
-    return plain.astype("str")
+@dataclass(slots=True, eq=False)
+class _Draft:
+    """A column while its gap marks are being found."""
+
+    values: Values
+    given: list[str] = field(default_factory=list)
+    detects: bool = True
+    detected: dict[str, int] = field(default_factory=dict)
+
+    def mark(self, mark: str, count: int) -> None:
+        if self.detects and mark not in self.given:
+            self.detected[mark] = count
+            self.values = self.values.without([mark])
 
 
-def label(value: Any) -> str:
-    whole = isinstance(value, float | np.floating) and float(value).is_integer()
-    return str(int(value) if whole else value)
+def inspect(frame: pd.DataFrame, missing: Sequence[str] = ()) -> dict[str, Column]:
+    """Every column of a frame, which is left as it is.
+
+    An item of `missing` is a value that marks a gap, or `none` for no detection. Either applies
+    to one column if it is written `Name=value`.
+    """
+    drafts = {name: _Draft(values_of(series)) for name, series in named_series(frame)}
+    for item in [missing] if isinstance(missing, str) else missing:
+        _give(drafts, str(item))
+    _detect_words([draft for draft in drafts.values() if isinstance(draft.values, Text)])
+    _detect_numbers(drafts)
+    return {name: _column(name, draft.values, draft.given, draft.detected) for name, draft in drafts.items()}
 
 
-def inspect(frame: pd.DataFrame) -> dict[str, Column]:
+def read_column(name: str, series: pd.Series, marks: Sequence[str] = ()) -> Column:
+    """A column of new rows, with exactly these gap marks.
+
+    Text that is all numerals has `numbers` and keeps its spelling in `levels`, since only the fit
+    knows whether it holds amounts or labels.
+    """
+    values = values_of(series).without(marks)
+    if isinstance(values, Text) and all(map(is_numeral, values.cells)):
+        numbers = values.as_numbers().without(marks)
+        numbers.stored = values.stored
+        values = numbers
+    return _column(name, values, marks, {})
+
+
+def find(columns: dict[str, Column], name: str) -> Column:
+    """The column of that name or, failing that, the only one that differs in case or spacing."""
+    return columns[require_name(columns, name)]
+
+
+def require_name(known: Collection[str], name: str) -> str:
+    found = _match(known, name)
+    if found is None:
+        raise InputError(f"There is no column {quote(name)}. The columns are {names(known, 15)}.")
+    return found
+
+
+def _match(known: Collection[str], name: str) -> str | None:
+    if name in known:
+        return name
+    wanted = name.casefold().split()
+    close = [other for other in known if other.casefold().split() == wanted]
+    return close[0] if len(close) == 1 else None
+
+
+def named_series(frame: pd.DataFrame) -> list[tuple[str, pd.Series]]:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
     labels = list(map(str, frame.columns.tolist()))
     if len(set(labels)) < len(labels):
         twice = dict.fromkeys(name for name in labels if labels.count(name) > 1)
         raise InputError(f"{names(twice)} names two columns. Rename one.")
+    return [(name, series) for name, (_, series) in zip(labels, frame.items())]
+
+
+def _give(drafts: dict[str, _Draft], item: str) -> None:
+    chosen, value = _scope(drafts, item)
+    for name in chosen:
+        draft = drafts[name]
+        if value == NO_DETECTION:
+            draft.detects = False
+        elif value and value not in draft.given:
+            draft.given.append(value)
+
+
+def stray_marks(known: Collection[str], missing: Sequence[str]) -> dict[str, str]:
+    """The items of `missing` that are for a column which is not there, each with that name."""
     return {
-        name: _inspect(name, values, partial(_series, frame, j))
-        for j, (name, (_, values)) in enumerate(zip(labels, frame.items()))
+        item: item.rpartition("=")[0] for item in missing if _scope(known, item)[0] is known and "=" in item
     }
 
 
-def _series(frame: pd.DataFrame, place: int) -> pd.Series:
-    series = frame.iloc[:, place]
-    if series.dtype.kind == "O" and pd.api.types.infer_dtype(series) in _NUMBERS_AS_OBJECTS:
-        return series.astype("Float64").astype(np.float64)
-    return series.infer_objects()
+def _scope(known: Collection[str], item: str) -> tuple[Collection[str], str]:
+    """The columns that an item of `missing` is for, and its value. A name may hold `=` itself."""
+    for place in reversed(range(len(item))):
+        if item[place] == "=" and (name := _match(known, item[:place])) is not None:
+            return [name], item[place + 1 :].strip()
+    return known, item.strip()
 
 
-def _inspect(name: str, values: Any, series: Callable[[], pd.Series]) -> Column:
-    if values.dtype.kind not in "fiu":
-        series = cache(series)  # so that the column does not work it out again
-        values = series()
-    numbers = np.asarray(values, dtype=np.float64) if values.dtype.kind in "fiu" else None
-    present = values.notna().to_numpy() if numbers is None else np.isfinite(numbers)
-    filled = int(np.count_nonzero(present))
-    if 2 * filled < len(present) or not filled:
-        kind = Kind.SPARSE
-    elif numbers is not None:
-        kind = _numeric_kind(name, numbers)
-    else:
-        kind = _text_kind(values[present])
-    return Column(name, len(present), kind, numbers, None if filled == len(present) else ~present, series)
+def _detect_words(drafts: list[_Draft]) -> None:
+    """Read numbers that are stored as text. The words for their gaps mark gaps in labels too."""
+    used: dict[str, None] = {}
+    for draft in drafts:
+        used |= dict.fromkeys(_read_numerals(draft))
+    for draft in drafts:
+        for word in used:
+            if isinstance(draft.values, Text) and word in draft.values.cells:
+                draft.mark(word, draft.values.count(word))
 
 
-def _numeric_kind(name: str, values: Array) -> Kind:
-    identifies = _IDENTIFIER.fullmatch(name)
-    if not (identifies or _COUNTER.fullmatch(name.strip())) or not np.isfinite(values).all():
-        return Kind.NUMBER
-    if (values % 1 == 0).all():
-        if (np.diff(values) == 1).all():
-            return Kind.ROW_NUMBER
-        if identifies and len(np.unique(values)) == len(values):
-            return Kind.IDENTIFIER
-    return Kind.NUMBER
+def _read_numerals(draft: _Draft) -> list[str]:
+    """Turn a column of numerals and gap words into numbers, and return those words.
+
+    A word cannot be an amount, so it is a gap even where detection is off.
+    """
+    stored = draft.values
+    assert isinstance(stored, Text)
+    draft.values = text = stored.without([mark for mark in draft.given if not is_numeral(mark)])
+    words = text.gap_words()
+    if words is None:
+        return []
+    if text is stored and not words and _are_numbered_labels(text):
+        return []
+    draft.detected = {word: text.count(word) for word in words}
+    draft.values = text.without(words).as_numbers()
+    return words
 
 
-def _text_kind(values: pd.Series) -> Kind:
-    if values.dtype.kind in "mM" or looks_like_dates(as_text(values.iloc[:200])):
-        return Kind.DATE
-    distinct, rows = as_text(values).nunique(), len(values)
-    if distinct <= max(2, min(_MOST_LEVELS, rows // 2), min(5, rows - 1)):
-        return Kind.CATEGORY
-    return Kind.IDENTIFIER if distinct == rows else Kind.TEXT
+def _are_numbered_labels(text: Text) -> bool:
+    """With no word to force it, whole numbers that repeat were made text on purpose."""
+    filled = int(np.count_nonzero(text.codes >= 0))
+    return are_labels(len(text.cells), text.rows, filled) and all(map(str.isdigit, text.cells))
 
 
-def find(columns: dict[str, Column], name: str) -> Column:
-    """The column of that name or, failing that, the only one that differs in case or spacing."""
-    if name in columns:
-        return columns[name]
-    wanted = name.casefold().split()
-    close = [column for column in columns.values() if column.name.casefold().split() == wanted]
-    if len(close) != 1:
-        raise InputError(f"There is no column {quote(name)}. The columns are {names(columns, 15)}.")
-    return close[0]
+def _detect_numbers(drafts: dict[str, _Draft]) -> None:
+    """Find marks from the outside in, as −9999 hides −999.
+
+    The first round sees every column as it is stored, so that a choice for one column takes no
+    evidence from the others.
+    """
+    pending = drafts
+    while pending:
+        numeric = {name: draft.values for name, draft in pending.items() if isinstance(draft.values, Numbers)}
+        proven = detect(numeric)
+        for name, draft in pending.items():
+            if draft.given:
+                draft.values = draft.values.without(draft.given)
+            if name in proven and _is_new(proven[name].mark, draft.given):
+                draft.mark(proven[name].mark, proven[name].count)
+        pending = {name: drafts[name] for name in numeric if drafts[name].values is not numeric[name]}
 
 
-def require_numbers(columns: dict[str, Column]) -> None:
-    if not any(c.numbers is not None and c.gap_count < c.rows for c in columns.values()):
-        if not any(column.rows for column in columns.values()):
-            raise InputError("The table is empty: it has no rows.")
-        raise InputError(
-            f"The table has no numeric column: found no numbers in {names(columns)}. Check its "
-            "separator and its decimal mark."
-        )
+def _is_new(mark: str, given: Sequence[str]) -> bool:
+    return all(float(other) != float(mark) for other in given if is_numeral(other))
 
 
-def guess_target(columns: dict[str, Column]) -> Column:
-    """A column whose name says so, else a label after all the numbers, else the last measurement."""
-    usable = [column for column in columns.values() if column.usable] or list(columns.values())
-    # Beside an x, and with other measurements after it, y is a coordinate.
-    placed = "x" in map(str.lower, columns) and len(usable) > 3
-    for pattern in _LIKELY_TARGETS:
-        for column in reversed(usable):
-            coordinate = placed and column.name.lower() == "y" and column is not usable[-1]
-            if pattern.fullmatch(column.name) and not coordinate:
-                return column
-    numeric = [column for column in usable if column.numbers is not None]
-    if not numeric or (len(numeric) > 1 and usable[:-1] == numeric and len(usable[-1].levels()[1]) > 1):
-        return usable[-1]
-    return next((column for column in reversed(numeric) if _is_measurement(column)), numeric[-1])
-
-
-def _is_measurement(column: Column) -> bool:
-    values = column.series.dropna()
-    return not (_UNLIKELY_TARGET.fullmatch(column.name) or is_constant(values.min(), values.max()))
+def _column(name: str, values: Values, given: Sequence[str], detected: dict[str, int]) -> Column:
+    rows, gaps = values.rows, values.gaps
+    gap_count = 0 if gaps is None else int(np.count_nonzero(gaps))
+    numbers = values.array if isinstance(values, Numbers) else None
+    role = role_of(name, values, rows, rows - gap_count)
+    return Column(name, rows, role, numbers, gaps, gap_count, (*detected, *given), detected, values)

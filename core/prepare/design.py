@@ -1,41 +1,48 @@
 """From a table and the visitor's choices to the columns that a model sees."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import limits
 from ..arrays import Array, Columns, Indices, Rows, is_constant
 from ..errors import InputError
 from ..options.groups import DesignOptions
-from ..wording import count, join, names, number, quote
-from .columns import Column, Kind, require_numbers
+from ..wording import count, names, number, quote
+from .columns import Column
 from .facts import (
     ClassAsIndicator,
     DaysCounted,
     DesignFact,
-    DroppedForGaps,
+    GapsFilled,
     LabelsEncoded,
-    OutliersClipped,
-    OutliersDropped,
+    LabelsPooled,
     PositiveIgnored,
+    RowsUnread,
 )
-from .outliers import fences
-from .selection import MOST_CLASSES, Selection, require_features, select
-from .terms import Source, Term, complete_rows, compute, source_of, sources_of, terms_of
+from .filling import Filler
+from .gaps import gap_counts, has_gaps, used_rows
+from .roles import Role
+from .selection import MOST_CLASSES, Selection, require_data, require_features, select
+from .sources import FEW_LABELS, OTHER, Source, amount_source, holds_labels, label_source
+from .table import Inspection
+from .terms import Term, Values, compute, terms_of
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     target: Term  # for classes, the 0/1 indicator of one of them
     terms: list[Term]
-    values: dict[Source, NDArray[Any]]  # each source in the rows without gaps, before clipping
-    training: Rows  # places among those rows
-    held: Indices | None
+    values: Values  # each source in the rows used, before clipping
+    has_log_loss: bool
+    fills: bool
     rows_dropped: int
     facts: list[DesignFact]
+    # What core.prepare.training settles:
+    training: Rows  # places among the rows used
+    held: Indices | None = None
+    filler: Filler | None = None
+    unfilled: Values | None = None  # `values` as they were before it
 
     @property
     def rows(self) -> int:
@@ -50,38 +57,67 @@ class Design:
         return compute([*self.terms, self.target], self.values, rows)
 
 
-def build(table: dict[str, Column], options: DesignOptions, budget: limits.Budget) -> Design:
+def build(table: Inspection, options: DesignOptions, budget: limits.Budget) -> Design:
     """All its rows are training rows, and nothing is yet learnt from them."""
-    require_numbers(table)
+    require_data(table)
     selection = select(table, options)
     require_features(table, selection)
-    used, total = [*selection.features, selection.target], selection.target.rows
-    rows, gap_facts = _without_gaps([selection.target, *selection.features], total)
-    sources = [source_of(column, rows, column in selection.categories) for column in selection.features]
-    _check_size(sources, total, options.degree, budget)
-    target, target_facts = _target_term(selection, rows, options.positive)
-    values = {source: source.read(column, rows) for source, column in zip([*sources, target.source], used)}
-    facts = [*selection.facts, *gap_facts, *target_facts, *_encoding_facts(sources)]
-    dropped = total - len(values[target.source])
-    return Design(target, terms_of(sources, options.degree), values, slice(None), None, dropped, facts)
+    if options.loss == "logistic" and not selection.has_classes:
+        raise InputError(
+            f"{quote(selection.target.name)} holds amounts, and the logistic loss needs classes. "
+            "Choose another target, or the squared loss."
+        )
+    features, used = selection.features, used_rows(selection.target, selection.features, options.gaps)
+    sources = _sources(selection, used.rows, options.degree)
+    _check_size(sources, used.count, options.degree, budget)
+    target, target_facts = _target_term(selection, used.rows, options.positive)
+    values = {source: source.read(column, used.rows) for source, column in zip(sources, features)}
+    values[target.source] = target.source.read(selection.target, used.rows)
+    facts = [*selection.facts, *used.facts]
+    if table.rows_unread:
+        facts.append(RowsUnread(table.rows_unread))
+    if used.fills:
+        facts += _filling_facts(features, sources, used.rows)
+    facts += [*target_facts, *_encoding_facts(features, sources, used.rows)]
+    dropped = selection.target.rows - used.count + table.rows_unread
+    return Design(
+        target,
+        terms_of(sources, options.degree),
+        values,
+        selection.has_log_loss,
+        used.fills,
+        dropped,
+        facts,
+        slice(None),
+    )
 
 
-def _without_gaps(columns: list[Column], total: int) -> tuple[Rows, list[DesignFact]]:
-    complete = complete_rows(columns)
-    left = total if complete is None else int(complete.sum())
-    costly = sorted((column for column in columns if column.gap_count), key=lambda c: -c.gap_count)
-    if left < 2:
-        cause = join((f"{column.gap_count:,} in {quote(column.name)}" for column in costly), 12)
-        gaps = f" without gaps ({cause})" if cause else ""
-        raise InputError(f"The table has {count(left, 'row')}{gaps}, and a fit needs at least 2.")
-    if complete is None:
-        return slice(None), []
-    counts = {column.name: column.gap_count for column in costly}
-    return np.flatnonzero(complete), [DroppedForGaps(total - left, total, counts)]
+def _sources(selection: Selection, rows: Rows, degree: int) -> list[Source]:
+    sources: dict[Column, Source] = {}
+    poolable = []
+    for column in selection.features:
+        if column not in selection.categories and not holds_labels(column):
+            sources[column] = amount_source(column, rows)
+        elif column not in selection.categories and column.role == Role.LABEL:
+            sources[column] = label_source(column, rows, limits.FEATURES.most)
+            poolable.append(column)
+        else:
+            sources[column] = label_source(column, rows)
+    # Past the limit of features, the columns with many labels share the room that is left.
+    excess = sum(_width(source, degree) for source in sources.values()) - limits.FEATURES.most
+    many = [column for column in poolable if len(sources[column].levels) > FEW_LABELS]
+    if excess > 0 and many:
+        room = sum(len(sources[column].levels) for column in many) - excess
+        sources |= {column: label_source(column, rows, max(10, room // len(many))) for column in many}
+    return list(sources.values())
+
+
+def _width(source: Source, degree: int) -> int:
+    return len(source.levels) - 1 if source.levels else degree
 
 
 def _check_size(sources: list[Source], rows: int, degree: int, budget: limits.Budget) -> None:
-    widths = [len(source.levels) - 1 if source.levels else degree for source in sources]
+    widths = [_width(source, degree) for source in sources]
     width = sum(widths)
     if width > limits.FEATURES.most:
         widest = sources[int(np.argmax(widths))]
@@ -94,26 +130,41 @@ def _check_size(sources: list[Source], rows: int, degree: int, budget: limits.Bu
 
 
 def _target_term(selection: Selection, rows: Rows, positive: str | None) -> tuple[Term, list[DesignFact]]:
-    name = selection.target.name
+    column, name = selection.target, selection.target.name
     if not selection.has_classes:
-        return Term(name, Source(name)), [] if positive is None else [PositiveIgnored(name)]
-    levels = tuple(selection.target.levels(rows)[1])
-    if selection.target.kind == Kind.DATE or len(levels) > MOST_CLASSES:
+        return Term(name, amount_source(column, rows)), [] if positive is None else [PositiveIgnored(name)]
+    source = label_source(column, rows)
+    if column.role == Role.DATE or len(source.levels) > MOST_CLASSES:
         raise InputError(
-            f"{quote(name)} cannot be the target: with {count(len(levels), 'different value')}"
+            f"{quote(name)} cannot be the target: with {count(len(source.levels), 'different value')}"
             f" it holds neither amounts nor a few classes. Choose another."
         )
-    positive = levels[-1] if positive is None else positive
-    if positive not in levels:
-        raise InputError(f"{quote(name)} has no class {quote(positive)}, only {names(levels)}.")
-    term = Term(f"{name}={positive}", Source(name, levels), level=positive)
-    return term, [ClassAsIndicator(name, positive)]
+    positive = source.levels[-1] if positive is None else positive
+    if positive not in source.levels:
+        raise InputError(f"{quote(name)} has no class {quote(positive)}, only {names(source.levels)}.")
+    return Term(f"{name}={positive}", source, level=positive), [
+        ClassAsIndicator(name, positive, selection.has_log_loss)
+    ]
 
 
-def _encoding_facts(sources: list[Source]) -> list[DesignFact]:
+def _filling_facts(features: list[Column], sources: list[Source], rows: Rows) -> list[GapsFilled]:
+    filled = int(np.count_nonzero(has_gaps(features, features[0].rows)[rows]))
+    amounts = [column for column, source in zip(features, sources) if not source.levels]
+    labels = [column for column, source in zip(features, sources) if source.levels]
+    return [GapsFilled(filled, gap_counts(amounts, rows), gap_counts(labels, rows))] if filled else []
+
+
+def _encoding_facts(features: list[Column], sources: list[Source], rows: Rows) -> list[DesignFact]:
     facts: list[DesignFact] = []
     if references := {source.name: source.levels[0] for source in sources if len(source.levels) > 1}:
         facts.append(LabelsEncoded(references))
+    pooled = {
+        source.name: len(set(column.levels(rows)[1]) - set(source.levels))
+        for column, source in zip(features, sources)
+        if OTHER in source.levels
+    }
+    if any(pooled.values()):
+        facts.append(LabelsPooled(pooled))
     return facts + [DaysCounted(s.name, s.origin) for s in sources if s.origin is not None]
 
 
@@ -123,41 +174,3 @@ def check_target(name: str, y: Array) -> None:
             f"The target {quote(name)} is constant ({number(float(y[0]))}) in the rows used, so "
             "there is nothing to predict. Choose another."
         )
-
-
-def hold_out(design: Design, share: float, seed: int) -> Design:
-    if not share:
-        return design
-    held = max(1, round(design.rows * share))
-    if design.rows - held < 2:
-        raise InputError(f"{count(design.rows, 'row')} are too few to hold some out.")
-    order = np.random.default_rng(seed).permutation(design.rows)
-    return replace(design, training=np.sort(order[held:]), held=np.sort(order[:held]))
-
-
-def treat_outliers(design: Design, treatment: str) -> Design:
-    """Clip or drop, with fences from the training rows. Other rows are never dropped."""
-    if treatment == "keep":
-        return design
-    places = np.arange(design.rows)[design.training]
-    far, counts, clipped = np.zeros(len(places), bool), {}, {}
-    for source in sources_of([term for term in design.terms if term.level is None]):
-        column = design.values[source][design.training]
-        low, high = fences(column)
-        outside = (column < low) | (column > high)
-        clipped[source] = replace(source, fences=(low, high) if high < np.inf else None)
-        if outside.any():
-            far |= outside
-            counts[source.name] = int(outside.sum())
-    if treatment == "clip":
-        return replace(
-            design,
-            terms=[replace(t, source=clipped.get(t.source, t.source)) for t in design.terms],
-            values={clipped.get(source, source): v for source, v in design.values.items()},
-            facts=[*design.facts, OutliersClipped(counts)],
-        )
-    dropped = int(far.sum())
-    if len(places) - dropped < 2:
-        raise InputError("Dropping the outliers would leave fewer than 2 rows. Keep or clip them.")
-    facts = [*design.facts, OutliersDropped(dropped, counts)]
-    return replace(design, training=places[~far], rows_dropped=design.rows_dropped + dropped, facts=facts)

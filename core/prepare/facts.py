@@ -4,9 +4,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from .columns import Kind
+from .roles import Role
 
 Counts = dict[str, int]  # by column
+
+
+@dataclass(frozen=True)
+class GuessedTarget:
+    column: str
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,17 @@ class TargetAmongFeatures:
 
 @dataclass(frozen=True)
 class LeftOutByRole:
-    columns: dict[Kind, list[str]]
+    columns: dict[Role, list[str]]
+
+
+@dataclass(frozen=True)
+class MarksDetected:
+    marks: dict[str, Counts]
+
+
+@dataclass(frozen=True)
+class RowsUnread:
+    rows: int
 
 
 @dataclass(frozen=True)
@@ -27,9 +42,17 @@ class DroppedForGaps:
 
 
 @dataclass(frozen=True)
+class GapsFilled:
+    rows: int
+    amounts: Counts
+    labels: Counts
+
+
+@dataclass(frozen=True)
 class ClassAsIndicator:
     target: str
     positive: str
+    has_log_loss: bool
 
 
 @dataclass(frozen=True)
@@ -40,6 +63,11 @@ class PositiveIgnored:
 @dataclass(frozen=True)
 class LabelsEncoded:
     references: dict[str, str]  # by column, the label that has no 0/1 column
+
+
+@dataclass(frozen=True)
+class LabelsPooled:
+    labels: Counts
 
 
 @dataclass(frozen=True)
@@ -59,14 +87,13 @@ class OutliersDropped:
     outliers: Counts
 
 
-DesignFact = (
-    TargetAmongFeatures
-    | LeftOutByRole
-    | DroppedForGaps
-    | ClassAsIndicator
-    | PositiveIgnored
-    | LabelsEncoded
-    | DaysCounted
-    | OutliersClipped
-    | OutliersDropped
-)
+@dataclass(frozen=True)
+class RacedOnSample:
+    rows: int
+    total: int
+
+
+SelectionFact = GuessedTarget | TargetAmongFeatures | LeftOutByRole | MarksDetected
+RowFact = RowsUnread | DroppedForGaps | GapsFilled | OutliersClipped | OutliersDropped | RacedOnSample
+EncodingFact = ClassAsIndicator | PositiveIgnored | LabelsEncoded | LabelsPooled | DaysCounted
+DesignFact = SelectionFact | RowFact | EncodingFact

@@ -11,7 +11,7 @@ FENCE = 3.0  # interquartile ranges beyond a quartile; normal data passes it twi
 
 def fences(values: Array) -> tuple[float, float]:
     """The range of ordinary values. Where most values are equal, none is called an outlier."""
-    lower, upper = np.percentile(values, [25, 75]).tolist()
+    lower, upper = np.percentile(values, [25, 75]).tolist() if len(values) else (0.0, 0.0)
     if is_constant(lower, upper):
         return -np.inf, np.inf
     return lower - FENCE * (upper - lower), upper + FENCE * (upper - lower)

@@ -1,1 +1,1 @@
-"""Reading a file into a table, and deciding what each column is."""
+"""From a file's bytes to a frame, with the facts of how it was read."""

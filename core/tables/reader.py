@@ -1,168 +1,92 @@
-"""Reading a table as people really save it."""
+"""Reading a table as people really save it: from bytes to text, to rows of data, to typed columns."""
 
-import mmap
-import os
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import IO
+from dataclasses import dataclass
 
 import pandas as pd
 
 from .. import limits
 from ..errors import InputError
-from ..options.groups import DECIMALS, ReaderOptions
-from ..wording import quote
-from .cells import convert
-from .facts import DecimalComma, EmptyColumn, Fact, ReadAs, ReadAsText
+from ..options.groups import ReaderOptions
+from .body import read_body
+from .columns import type_columns
+from .decimals import Evidence, first_evidence
+from .delimited import Text, open_text
+from .facts import Fact, Kind
+from .files import Content, File, decode, load
 from .layout import Layout, find_layout
-from .naming import distinct_names
-from .numbers import is_number, proven_mark
-from .rows import drop_furniture, drop_subtotals
-from .source import Bytes, Text, detect, open_text, to_utf8
-
-File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+from .rows import data_rows
+from .totals import drop_totals
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     frame: pd.DataFrame
     facts: list[Fact]
-    choices: dict[str, str] = field(default_factory=dict)  # by the option that overrides each
-    sheets: list[str] = field(default_factory=list)
+    choices: dict[str, str]  # by the option that overrides each
+    sheets: list[str]
 
 
 def read(file: File, options: ReaderOptions) -> Reading:
-    """The table in a file, which is judged by its content and not by its name."""
-    data, path, known = _load(file)
-    encoding, media = (known, "") if known else detect(data)
+    """The table in a file, which is judged by its content and not by its name.
+
+    If rows of data are lost, `frame.attrs["rows_unread"]` is [how many, the frame's length].
+    """
     facts: list[Fact] = []
-    choices: dict[str, str] = {}
-    sheets: list[str] = []
-    if encoding is None and "parquet" in media:
-        return _from_parquet(data[:])
-    if encoding is None and data[:2] in (b"PK", b"\xd0\xcf"):
-        from .binary import read_workbook
+    content = load(file, facts)
+    if content.is_parquet:
+        from .parquet import read_parquet  # its library takes long to load
 
-        data, choices["sheet"], sheets = read_workbook(data[:], options.sheet, facts)
-        text = open_text(data, None, "comma")
-    else:
-        chosen = known or options.encoding or encoding
-        if chosen is None or media.endswith(("html", "xml", "json")):
-            raise _not_a_table(media)
-        if not chosen == encoding == "utf-8":
-            data, path = to_utf8(data, chosen), None
-        text = open_text(data, path, options.separator)
-        choices = {"encoding": chosen.lower(), "separator": text.name}
-        facts.append(ReadAsText(chosen.lower(), text.name))
-    del data  # pandas can use the memory, if it reads from the path
-    layout = find_layout(text.head, options.header_row, text.like_r)
-    frame, decimal = _read_body(text, layout, options, facts)
-    choices |= {"header_row": str(layout.header_row), "decimal": decimal}
-    return Reading(frame, facts, choices, sheets)
+        cells = read_parquet(content.data[:], facts)
+        frame, _ = type_columns(cells, Evidence(options.decimal), options.missing, facts)
+        return Reading(_finished(frame, facts), facts, {}, [])
+    if content.is_workbook:
+        from .workbook import read_sheet  # its library takes long to load
+
+        sheet = read_sheet(content.data[:], options.sheet, facts)
+        frame, choices = _read_text(open_text(Content(sheet.csv), "comma"), options, facts)
+        sheet.check_calculated(frame.index)
+        return Reading(_finished(frame, facts), facts, {"sheet": sheet.name} | choices, sheet.sheets)
+    content, encoding = decode(content, options.encoding)
+    text = open_text(content, options.separator)
+    del content  # pandas can use the memory, if it reads from the path
+    facts.append(Fact(Kind.TEXT, found=[encoding, text.name]))
+    frame, choices = _read_text(text, options, facts)
+    choices = {"encoding": encoding, "separator": text.name} | choices
+    return Reading(_finished(frame, facts), facts, choices, [])
 
 
-def _load(file: File) -> tuple[Bytes, Path | None, str | None]:
-    """The bytes, the path if it can be read again, and the encoding if they came as text."""
-    most, path = limits.MEGABYTES.most << 20, None
-    if isinstance(file, str | os.PathLike):
-        path = Path(file).absolute()
-        try:
-            with path.open("rb") as stream:
-                if path.is_file() and path.stat().st_size > 1 << 20:  # mapping it spares a copy
-                    content: Bytes | str = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-                else:
-                    content, path = stream.read(most + 1), None
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise InputError(f"Cannot read the file {quote(file)}: {reason}.") from None
-    elif isinstance(file, bytes):
-        content = file
-    else:
-        if file.seekable():
-            file.seek(0)
-        content = file.read(most + 1)
-    limits.MEGABYTES.check(len(content) / 2**20, "This file", "Use a sample of its rows.")
-    if not content[: 1 << 16].strip():
-        raise InputError("The file is empty.")
-    if isinstance(content, str):
-        return content.removeprefix("\ufeff").encode(errors="replace"), None, "utf-8"
-    if content[-2:] == b"\n\x1a":  # DOS's end of file
-        return content[:-1], None, None
-    return content, path, None
-
-
-def _not_a_table(media: str) -> InputError:
-    family, _, kind = media.partition("/")
-    what = f"an image ({kind})" if family == "image" else f"{kind} data"
-    if kind == "octet-stream":
-        what = "binary data, or text with NUL bytes (if so, set its encoding)"
-    return InputError(f"This file is not a table: it holds {what}. Use CSV, TSV, xlsx, xls, ods or Parquet.")
-
-
-def _from_parquet(data: bytes) -> Reading:
-    from .binary import read_parquet
-
-    frame = read_parquet(data)
-    facts: list[Fact] = [ReadAs("Parquet")]
-    frame.columns = distinct_names(list(frame.columns), facts)
-    frame.index += 1
-    return Reading(_finish(convert(frame, None, set(), facts)[0], facts), facts)
-
-
-def _read_body(
-    text: Text, layout: Layout, options: ReaderOptions, facts: list[Fact]
-) -> tuple[pd.DataFrame, str]:
-    """pandas types the plain columns, which is fast, given the decimal mark that the head proves."""
-    head = [[row[j] for row in text.head[layout.start :] if j < len(row)] for j in layout.numeric]
-    marks = [proven_mark(column) for column in head]
-    proven = {mark for mark in marks if mark}
-    unsure: list[int] = []
-    if text.separator == ";" and not proven:  # here 1.234 may well be a thousand
-        unsure = [
-            j for j, cells in zip(layout.numeric, head) if any("." in c and is_number(c) for c in cells)
-        ]
-    decimal = options.decimal or ("comma" if proven == {"comma"} else "point")
-    while True:
-        found = list(layout.facts)
-        cells = drop_furniture(_parse(text, layout, decimal, unsure), layout, found)
-        cells.columns = layout.names
-        frame, all_proven = convert(cells, options.decimal, proven, found)
-        if options.decimal or decimal == "comma" or all_proven != {"comma"} or not _has_fractions(cells):
-            break
-        # Only later rows showed it, so what pandas read with a point is void.
-        decimal, proven = "comma", all_proven
-    if not options.decimal and all_proven == {"comma"}:
-        decimal = "comma"
-    facts += found
+def _read_text(text: Text, options: ReaderOptions, facts: list[Fact]) -> tuple[pd.DataFrame, dict[str, str]]:
+    layout = find_layout(text, options, facts)
+    evidence = first_evidence(options.decimal, text.name, [layout.columns[j] for j in layout.numeric])
+    frame, decimal = _read_rows(text, layout, evidence, options.missing, facts)
     if decimal == "comma":
-        facts.append(DecimalComma())
-    return _finish(drop_subtotals(frame, cells.select_dtypes("str"), facts), facts), decimal
+        facts.append(Fact(Kind.DECIMAL_COMMA))
+    return frame, {"header_row": str(layout.header_row), "decimal": decimal}
 
 
-def _has_fractions(frame: pd.DataFrame) -> bool:
-    return any(dtype.kind == "f" for dtype in frame.dtypes)
+def _read_rows(
+    text: Text, layout: Layout, evidence: Evidence, missing: tuple[str, ...], facts: list[Fact]
+) -> tuple[pd.DataFrame, str]:
+    """The typed rows of data, and their decimal mark."""
+    found: list[Fact] = []
+    body = read_body(text, layout, evidence)
+    cells = data_rows(body, layout, found)
+    frame, proven = type_columns(cells, evidence, missing, found, lambda: body.all_gap_marks(cells.index))
+    if (evidence.mark, proven.mark) == ("point", "comma"):  # only later rows showed it
+        return _read_rows(text, layout, proven, missing, facts)
+    facts.extend(found)
+    return drop_totals(frame, cells.select_dtypes("str"), facts), evidence.mark
 
 
-def _parse(text: Text, layout: Layout, decimal: str, as_text: list[int]) -> pd.DataFrame:
-    """Each column as numbers or as trimmed text, with columns to spare for overlong rows."""
-    width = max(len(layout.names), *(len(row) for row in text.head[layout.start :] or [[]])) + 1
-    typed = {"decimal": DECIMALS[decimal], "dtype": dict.fromkeys(as_text, "str") or None}
-    frame = text.body(layout.start, width, **typed)
-    if mixed := [j for j, kind in enumerate(frame.dtypes) if kind.kind not in "fiu" and kind != "str"]:
-        typed["dtype"] = dict.fromkeys([*as_text, *mixed], "str")
-        frame = text.body(layout.start, width, **typed)
-    for j in frame.select_dtypes("str"):
-        trimmed = frame[j].str.strip()
-        frame[j] = trimmed.mask(trimmed == "")
-    return frame
-
-
-def _finish(frame: pd.DataFrame, facts: list[Fact]) -> pd.DataFrame:
+def _finished(frame: pd.DataFrame, facts: list[Fact]) -> pd.DataFrame:
     if frame.empty:
         raise InputError("The file has no rows of data, only a header or a title.")
     limits.check_shape(*frame.shape)
-    unfilled = frame.columns[frame.iloc[0].isna()]
+    unfilled = frame.columns[frame.iloc[:1].isna().to_numpy()[0]]
     if empty := [name for name in unfilled if not frame[name].count()]:
-        facts.extend(EmptyColumn(name) for name in empty)
+        facts.extend(Fact(Kind.EMPTY_COLUMN, name) for name in empty)
         frame = frame.drop(columns=empty)
-    return frame.reset_index(drop=True)
+    frame = frame.reset_index(drop=True)
+    if lost := sum(len(fact.rows) for fact in facts if fact.kind is Kind.OVERLONG):
+        frame.attrs["rows_unread"] = [lost, len(frame)]
+    return frame

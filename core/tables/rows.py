@@ -1,130 +1,141 @@
-"""Rows that are not data: blank ones, repeated headers, footers and labelled totals."""
-
-import re
+"""Rows that are not data: blank ones, comments, repeated headers, footers and a second table."""
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Mask
 from ..errors import InputError
-from .facts import Fact, Rows, RowsSkipped, SecondTable
+from .body import Body
+from .cells import Row
+from .facts import Fact, Kind
 from .layout import Layout
-from .numbers import is_gap, is_number
+from .numbers import is_number
+from .words import STATISTIC, SUMMARY, is_gap_word
 
-_SUM = (
-    r"(?:grand |sub-? ?)?totals?|sum|summe|summa|suma|gesamt(?:ergebnis|summe)?|insgesamt|totale|totaal"
-    r"|totalt|total g[eé]n[eé]ral|razem|итого|всего|총?합계|총계|소계|계|[合総总小][計计]"
-)
-_SUMMARY = re.compile(rf"(?:{_SUM}|mean|average|avg|평균)(?: ?\(.*\))?:?", re.IGNORECASE)
-# One of these alone may be data: Max is a name, and SD a state.
-_STATISTIC = re.compile(
-    r"(?:mean|average|avg|median|s[de]m?|st(?:andar)?d?[. ]*(?:dev(?:iation)?|error)?|var(?:iance)?"
-    r"|min(?:imum)?|max(?:imum)?|n|count|평균|표준편차|최소값?|최대값?)[.:]?",
-    re.IGNORECASE,
-)
-_MENTIONS_SUM = rf"(?i:(?:.* )?(?:{_SUM})(?:[ :].*)?|all|overall|world|전국|전체)"
 _TAIL = 60
+_FEW_OVERLONG = 250
 
 
-def drop_furniture(frame: pd.DataFrame, layout: Layout, facts: list[Fact]) -> pd.DataFrame:
-    """`frame` has more columns than the layout, to catch rows that are too long."""
-    extra = frame.columns[len(layout.names) :]
-    spare = np.logical_or.reduce([frame.pop(j).notna().to_numpy() for j in extra])
-    blank = _all_cells(frame, [""] * frame.shape[1])
-    repeated = np.zeros(len(frame), bool)
-    for header in layout.header:
-        repeated |= _all_cells(frame, header) & ~blank
-    second = _second_table(frame, layout, blank, repeated)
-    if second < len(frame):
-        facts.append(SecondTable(int(frame.index[second])))
-        frame, spare, blank, repeated = frame[:second], spare[:second], blank[:second], repeated[:second]
-    footer = _footer(frame, layout, blank)
-    if repeated.any():
-        facts.append(RowsSkipped("header", Rows.of(frame.index[repeated])))
-    if (footer & ~blank).any():
-        facts.append(RowsSkipped("footer", Rows.of(frame.index[footer & ~blank])))
-    if (spare & ~footer).any():
-        facts.append(RowsSkipped("overlong", Rows.of(frame.index[spare & ~footer])))
-    unwanted = blank | repeated | footer | spare
-    return frame[~unwanted] if unwanted.any() else frame
+def data_rows(body: Body, layout: Layout, facts: list[Fact]) -> pd.DataFrame:
+    """The body's rows of data, under their names."""
+    width = len(layout.names)
+    frame = body.cells.iloc[:, :width]
+    spare = body.cells.iloc[:, width:]
+    overlong = (spare.notna() & (spare != "")).to_numpy().any(axis=1)
+    blank = _holding(frame, [""] * width) & ~overlong
+    blank[blank] = [not marks for marks in body.gap_marks(frame.index[blank])]
+    repeated = _repeated_header(frame, layout) & ~blank
+    end = _second_table(frame, layout, blank, repeated)
+    places = np.arange(len(frame))
+    reasons = {
+        Kind.SECOND_TABLE: places >= end,
+        Kind.HEADER_AGAIN: repeated,
+        Kind.FOOTER: places >= _footer_start(frame[:end], body, layout, blank),
+        Kind.COMMENTS: _comments(frame, layout),
+        Kind.OVERLONG: overlong,
+    }
+    kept = ~blank
+    for kind, rows in reasons.items():
+        if (skipped := rows & kept).any():
+            facts.append(Fact(kind, rows=frame.index[skipped]))
+            kept &= ~rows
+    _refuse_many(frame.index[overlong & (places < end)], kept.sum(), width)
+    if not kept.all():
+        frame = frame[kept]
+    return frame.set_axis(layout.names, axis=1)
 
 
-def _all_cells(frame: pd.DataFrame, wanted: list[str]) -> Mask:
+def _refuse_many(overlong: pd.Index, kept: int, width: int) -> None:
+    if len(overlong) > max(_FEW_OVERLONG, kept):
+        raise InputError(
+            f"Most rows, from row {overlong[0]:,} on, have more cells than the table's {width} columns. "
+            "Put quotes around text that holds the separator."
+        )
+
+
+def _holding(frame: pd.DataFrame, wanted: Row) -> Mask:
     """The rows that hold exactly these cells. In a clean file the first column rules all out."""
     match = np.ones(len(frame), bool)
     for (_, column), cell in zip(frame.items(), wanted):
         if not cell:
             match &= column.isna().to_numpy()
         elif column.dtype.kind in "fiu":
-            match &= cell.isdecimal() and (column == int(cell)).to_numpy()
+            match &= cell.isdecimal() and (column == float(cell)).to_numpy()
         else:
             match &= (column == cell).to_numpy()
         if not match.any():
             break
-    # Names such as 0, 1 could be data too, unless some of them are text or they are many.
-    return match & (len(wanted) > 4 or not all(map(is_number, wanted)))
+    return match
+
+
+def _repeated_header(frame: pd.DataFrame, layout: Layout) -> Mask:
+    repeated = np.zeros(len(frame), bool)
+    for row in layout.header:
+        # Names such as 0, 1 could be data too, unless some of them are text or they are many.
+        if len(row) > 4 or not all(map(is_number, row)):
+            repeated |= _holding(frame, row)
+    return repeated
+
+
+def _comments(frame: pd.DataFrame, layout: Layout) -> Mask:
+    """The rows that start with `# ` where a number belongs."""
+    if 0 not in layout.numeric or frame[0].dtype != "str" or not frame[0].str.startswith("#").any():
+        return np.zeros(len(frame), bool)
+    return np.asarray(frame[0].str.match("#+( |$)"), bool)
 
 
 def _second_table(frame: pd.DataFrame, layout: Layout, blank: Mask, repeated: Mask) -> int:
     """Where another header starts after a blank row, with data under it; or the end."""
-    numeric = frame.columns[[j for j in layout.numeric if j < frame.shape[1]][:2]]
+    numeric = layout.numeric[:2]
     if len(numeric) < 2 or any(frame[j].dtype != "str" for j in numeric):
         return len(frame)
-    worded = [frame[j].str.fullmatch(r"\pL.*").to_numpy(bool) for j in numeric]
-    for i in np.flatnonzero((worded[0] & worded[1] & ~repeated)[:-1])[:_TAIL].tolist():
-        cells, below = frame.iloc[i].dropna().astype(str).tolist(), frame.iloc[i + 1].astype(str).dropna()
+    first, second = (frame[j].str.fullmatch(r"\pL.*").to_numpy(bool) for j in numeric)
+    for i in np.flatnonzero((first & second & ~repeated)[:-1])[:_TAIL].tolist():
+        cells, below = _written(frame, i), _written(frame, i + 1)
         if sorted(cells) == sorted(layout.names):
             raise InputError(
                 f"Row {frame.index[i]:,} repeats the header with its columns in another order. Put "
                 "all rows in one order."
             )
-        distinct = len(set(cells)) == len(cells) and not any(is_number(c) or is_gap(c) for c in cells)
-        if distinct and any(map(is_number, below)) and i > 2 and blank[i - 2 : i].any():
+        are_names = len(set(cells)) == len(cells) and not any(is_number(c) or is_gap_word(c) for c in cells)
+        if are_names and any(map(is_number, below)) and i > 2 and blank[i - 2 : i].any():
             return int(i - 2 + blank[i - 2 : i].argmax())
     return len(frame)
 
 
-def _footer(frame: pd.DataFrame, layout: Layout, blank: Mask) -> Mask:
-    """The rows at the end that are labelled as totals, or are short remarks."""
-    footer = np.zeros(len(frame), bool)
-    first = max(len(frame) - _TAIL, 0)
-    endings = frame.iloc[-8:, :1].stack().dropna().astype(str)
-    statistics = len({label.lower() for label in endings if _STATISTIC.fullmatch(label)}) > 1
-    for i, row in reversed(list(enumerate(frame.iloc[first:].to_numpy(object), first))):
-        cells = {j: cell for j, cell in enumerate(row) if not pd.isna(cell)}
-        if cells:
-            j, label = next(iter(cells.items()))
-            if not isinstance(label, str) or is_number(label):
-                break
-            amounts = any(is_number(str(cells.get(k, ""))) for k in layout.numeric)
-            short = len(cells) <= max(2, frame.shape[1] // 2) and len(cells) < frame.shape[1]
-            remark = short and (not amounts or (i > 0 and blank[i - 1])) and bool(layout.numeric)
-            summary = _SUMMARY.fullmatch(label) or (statistics and _STATISTIC.fullmatch(label))
-            total = summary and (frame.iloc[:, j] == label).sum() == 1
-            if not (remark or total or (not amounts and j in layout.numeric and blank[i - 1])):
-                break
-        footer[i] = True
-    return footer
+def _written(frame: pd.DataFrame, i: int) -> Row:
+    return [str(cell) for cell in frame.iloc[i].dropna()]
 
 
-def drop_subtotals(frame: pd.DataFrame, labels: pd.DataFrame, facts: list[Fact]) -> pd.DataFrame:
-    """Drop rows elsewhere that are labelled as totals and do add up. A firm may be named Total."""
-    labelled = np.zeros(len(frame), bool)
-    for _, column in labels.iloc[:, :3].items():
-        labelled |= column.str.fullmatch(_MENTIONS_SUM).to_numpy(bool)
-    places = np.flatnonzero(labelled)
-    if not len(places):
-        return frame
-    values = frame.select_dtypes("number").to_numpy(np.float64)
-    sums = np.cumsum(np.nan_to_num(values) * ~labelled[:, None], axis=0)
-    edges = np.vstack((np.zeros(values.shape[1]), sums[places], sums[-1]))
-    above, below = edges[1:-1] - edges[:-2], edges[2:] - edges[1:-1]
-    adds_up = np.zeros(len(places), bool)
-    for total in (above, below, sums[-1]):
-        equal = np.isclose(values[places], total, rtol=1e-3, atol=0) & (values[places] != 0)
-        # Most columns must agree. Half will do if they are not small counts, which agree by chance.
-        telling = (equal & ((np.abs(total) >= 100) | (total % 1 != 0))).any(axis=1)
-        adds_up |= 2 * equal.sum(axis=1) + telling > np.isfinite(values[places]).sum(axis=1)
-    if adds_up.any():
-        facts.append(RowsSkipped("total", Rows.of(frame.index[places[adds_up]])))
-    return frame.drop(frame.index[places[adds_up]])
+def _footer_start(frame: pd.DataFrame, body: Body, layout: Layout, blank: Mask) -> int:
+    """Where the rows at the end begin that are labelled as totals, or are short remarks."""
+    last = np.flatnonzero(~blank[: len(frame)])[-_TAIL:].tolist()
+    for i in reversed(last):
+        cells = frame.iloc[i].dropna().to_dict()
+        place, label = next(iter(cells.items()), (0, None))
+        if not isinstance(label, str) or is_number(label) or is_gap_word(label):
+            return int(i + 1)
+        is_remark = _is_remark(cells, layout, i > 0 and bool(blank[i - 1]))
+        if is_remark and not any(body.gap_marks(frame.index[i : i + 1])):
+            continue
+        if not _is_summary(frame[place], label):
+            return int(i + 1)
+    return int(min(last, default=0))
+
+
+def _is_remark(cells: dict[int, object], layout: Layout, is_set_apart: bool) -> bool:
+    """Whether a row that starts with words is too short for data, or has words in place of numbers."""
+    width = len(layout.names)
+    has_amounts = any(is_number(str(cells.get(j, ""))) for j in layout.numeric)
+    is_short = bool(layout.numeric) and len(cells) <= max(2, width // 2) and len(cells) < width
+    if is_set_apart:
+        return is_short or (not has_amounts and min(cells) in layout.numeric)
+    return is_short and not has_amounts
+
+
+def _is_summary(labels: pd.Series, label: str) -> bool:
+    """Whether a label that comes only once names a total, or one of several statistics."""
+    last = {str(other).lower() for other in labels.iloc[-8:].dropna()}
+    are_statistics = sum(bool(STATISTIC.fullmatch(other)) for other in last) > 1
+    is_named = SUMMARY.fullmatch(label) or (are_statistics and STATISTIC.fullmatch(label))
+    return bool(is_named and (labels == label).sum() == 1)

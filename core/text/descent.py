@@ -69,6 +69,8 @@ def outcome(run: Run, subject: str = "It") -> str:
             return f"{subject} converges in {count(run.epochs, 'epoch')} at a rate of {number(run.rate, 2)}."
         case Outcome.DIVERGED:
             return f"{subject} {_diverges(run)}"
+        case Outcome.HOVERING if run.is_wild and not run.trainer.loss.is_quadratic:
+            return f"{subject} {_bounces(run)}"
         case Outcome.HOVERING:
             floor = "its fixed step" if run.trainer.full_batch else "the noise of small batches"
             return f"{subject} hovers around the optimum, on a floor set by {floor}. A lower rate lowers it."
@@ -78,8 +80,25 @@ def outcome(run: Run, subject: str = "It") -> str:
 
 def _diverges(run: Run) -> str:
     overflow = f", and its loss overflows at epoch {run.trace.epochs + 1:,}" if run.trace.overflowed else ""
-    safe = "A safe rate" if run.trainer.limit is None else "The largest safe rate"
-    return f"diverges at a rate of {number(run.rate, 2)}{overflow}. {safe} is {at_most(run.safe_rate or 0)}."
+    return f"diverges at a rate of {_too_high(run)}{overflow}. {_safe(run, run.safe_rate or 0)}"
+
+
+def _bounces(run: Run) -> str:
+    return (
+        f"bounces at a rate of {_too_high(run)}, to losses above the one that it began with. "
+        f"{_safe(run, run.safe_rate or 0)}"
+    )
+
+
+def _too_high(run: Run) -> str:
+    """With enough digits to differ from the safe rate."""
+    shown = (number(run.rate, digits) for digits in range(2, 18))
+    return next((rate for rate in shown if rate != at_most(run.safe_rate or 0)), number(run.rate))
+
+
+def _safe(run: Run, rate: float) -> str:
+    """Only a sharp limit is called the largest."""
+    return f"{'A safe rate' if run.trainer.limit is None else 'The largest safe rate'} is {at_most(rate)}."
 
 
 def _falls_short(run: Run) -> str:
@@ -89,7 +108,7 @@ def _falls_short(run: Run) -> str:
         return f"{verb} after {count(trainer.epochs, 'epoch')} at a rate of {rate}{_slowest(run)}."
     return (
         f"{verb} at a rate of {rate}: it would need about {about(run.epochs_needed)} epochs{_slowest(run)}. "
-        f"The largest safe rate is {at_most(trainer.scaled.max_learning_rate)}."
+        f"{_safe(run, trainer.scaled.max_learning_rate)}"
     )
 
 

@@ -6,7 +6,8 @@ from enum import StrEnum
 import numpy as np
 
 from ..answers import experiments
-from ..answers.fits import DescentFit, Fit, PenalisedFit
+from ..answers.descent import LossCurve
+from ..answers.fits import Fit, PenalisedFit
 from ..arrays import Array
 from ..descent.run import Outcome
 from ..models.catalog import MODELS
@@ -16,7 +17,7 @@ from ..scaling.distributions import chebyshev_share, normal_share, share_at
 from ..scaling.scalers import SCALERS
 from ..wording import number, percent, quote, sentences
 from . import descent, models
-from .fits import equation_of, explanation, mse
+from .fits import equation_of, explanation, loss
 
 
 class Truth(StrEnum):
@@ -43,7 +44,7 @@ class Evidence:
     sentence: str
     table: list[list[str]] = field(default_factory=list)  # the first row is the header
     bars: Bars | None = None
-    runs: list[DescentFit] = field(default_factory=list)
+    curves: list[LossCurve] = field(default_factory=list)
     shares: dict[str, Array] = field(default_factory=dict)  # of z-scores within each k, by column
 
 
@@ -55,11 +56,11 @@ def _truth(*claims: bool) -> Truth:
 
 def same_mse(found: experiments.ThreeFits, _solver: str) -> Evidence:
     problem, errors = found.fits[0].problem, found.errors
-    spread = f"The MSE runs from {mse(problem, min(errors))} to {mse(problem, max(errors))}."
+    spread = f"The MSE runs from {loss(problem, min(errors))} to {loss(problem, max(errors))}."
     if found.agree:
         verdict = Truth.TRUE
         sentence = (
-            f"All three fits have an MSE of {mse(problem, errors[-1])}. A scaler only changes the "
+            f"All three fits have an MSE of {loss(problem, errors[-1])}. A scaler only changes the "
             "units of a column, and the coefficient changes by the opposite factor, so every "
             "prediction stays where it was."
         )
@@ -78,10 +79,11 @@ def _fit_row(fit: Fit) -> list[str]:
     noise = 1e-12 * np.abs(fit.theta).max()
     scaled = ", ".join(number(weight, noise=noise) for weight in fit.theta[fit.problem.first_slope :][:6])
     original = "–" if fit.weights is None else equation_of(fit)
-    return [SCALERS[fit.scaler].title, mse(fit.problem, fit.mse, 7), scaled, original]
+    return [SCALERS[fit.scaler].title, loss(fit.problem, fit.loss, 7), scaled, original]
 
 
-def descent_fails(fits: list[DescentFit], _rate: str) -> Evidence:
+def descent_fails(curves: list[LossCurve], _rate: str) -> Evidence:
+    fits = [curve.fit for curve in curves]
     raw, standard = fits[0], fits[-1]
     table = [["Columns", "Outcome", "Epochs", "Rate", "Condition number"]]
     for fit in fits:
@@ -91,7 +93,7 @@ def descent_fails(fits: list[DescentFit], _rate: str) -> Evidence:
     if raw.outcome != Outcome.CONVERGED:
         verdict = Truth.TRUE if standard.outcome == Outcome.CONVERGED else Truth.PARTLY
     sentence = sentences("Raw:", *explanation(raw), "Standardised:", descent.outcome(standard.run))
-    return Evidence(verdict, sentence, table, runs=fits)
+    return Evidence(verdict, sentence, table, curves=curves)
 
 
 def any_model(found: experiments.LearnerScores, ratio: str) -> Evidence:

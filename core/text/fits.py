@@ -1,19 +1,46 @@
 """A fit in words: its name, its equation and what became of its solver."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from ..answers.fits import DescentFit, Fit
 from ..answers.study import Study
 from ..datasets.generator import Recipe
 from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome
-from ..linear.problem import Problem
-from ..linear.solvers import DIRECT_SOLVERS
+from ..linear.problem import Loss, Problem
+from ..linear.scaled import Scores
+from ..linear.solvers import DIRECT_SOLVERS, REFERENCE
+from ..models.folds import Sample
+from ..prepare.facts import GapsFilled
 from ..scaling.scalers import SCALERS
-from ..wording import count, equation, number, quote
+from ..wording import count, equation, number, percent, quote
 from . import descent
+from .notes import Fact, caveats, notes
 
 
-def solver_title(solver: str) -> str:
-    return OPTIMIZERS[solver].title if solver in OPTIMIZERS else DIRECT_SOLVERS[solver].title
+class LossWords(NamedTuple):
+    method: str
+    name: str
+    title: str
+    a: str  # the name with its article
+
+
+LOSS_WORDS = {
+    Loss.SQUARED: LossWords("Least squares", "MSE", "MSE", "an MSE"),
+    Loss.LOGISTIC: LossWords("Logistic regression", "log loss", "Log loss", "a log loss"),
+}
+
+
+def words(problem: Problem) -> LossWords:
+    return LOSS_WORDS[problem.loss]
+
+
+def solver_title(solver: str, has_classes: bool = False) -> str:
+    if solver in OPTIMIZERS:
+        return OPTIMIZERS[solver].title
+    entry = DIRECT_SOLVERS[solver]
+    return (entry.title_for_classes if has_classes else None) or entry.title
 
 
 def scaled_columns(scaler: str) -> str:
@@ -21,33 +48,62 @@ def scaled_columns(scaler: str) -> str:
     return f"{SCALERS[scaler].adjective or SCALERS[scaler].title.lower()} columns"
 
 
-def title(scaler: str, solver: str) -> str:
-    return f"{solver_title(solver)} on {scaled_columns(scaler)}"
+def title(scaler: str, solver: str, has_classes: bool = False) -> str:
+    return f"{solver_title(solver, has_classes)} on {scaled_columns(scaler)}"
 
 
 def title_of(fit: Fit) -> str:
-    return title(fit.scaler, fit.solver)
+    return title(fit.scaler, fit.solver, fit.problem.has_classes)
 
 
-def mse(problem: Problem, value: float | None, digits: int = 4) -> str:
+def loss(problem: Problem, value: float | None, digits: int = 4) -> str:
     """0 if it is only rounding noise."""
-    return number(value, digits, noise=problem.mse_noise)
+    return number(value, digits, noise=problem.loss_noise)
+
+
+def figures(fit: Fit, digits: int = 4) -> dict[str, str]:
+    """How well it does, by the name of each figure."""
+    problem, name = fit.problem, words(fit.problem)
+    found = {"Accuracy": _accuracy(fit.scores)} if problem.has_classes else {"R²": number(fit.r2, digits)}
+    found[name.title] = loss(problem, fit.loss, digits)
+    if problem.holdout:
+        if problem.has_classes:
+            found["Hold-out accuracy"] = _accuracy(fit.holdout)
+        found[f"Hold-out {name.name}"] = loss(problem, fit.holdout_loss, digits)
+    return found
+
+
+def _accuracy(scores: Scores | None) -> str:
+    return "–" if scores is None or scores.accuracy is None else percent(scores.accuracy)
+
+
+def predicted(fit: Fit) -> str:
+    """What `predict` gives."""
+    target = fit.preprocessing.target.name
+    return f"Probability of {target}" if fit.problem.has_classes else f"Predicted {target}"
 
 
 def equation_of(fit: Fit) -> str:
     if fit.weights is None:
         return "This fit has no equation in original units."
-    problem = fit.problem
+    problem, target = fit.problem, fit.preprocessing.target.name
     weights = problem.denoised(fit.weights).tolist()
     intercept = weights.pop(0) if problem.intercept else 0.0
-    terms = zip(weights, problem.names)
-    return equation(fit.preprocessing.target.name, intercept, terms, problem.digits_needed(fit.weights))
+    left = f"log-odds({target})" if problem.has_classes else target
+    return equation(left, intercept, zip(weights, problem.names), problem.digits_needed(fit.weights))
+
+
+def error_title(fit: Fit) -> str:
+    """Filled values are counted as if they had been measured."""
+    filled = any(isinstance(fact, GapsFilled) for fact in fit.preprocessing.facts)
+    return "Approximate standard error" if filled else "Standard error"
 
 
 def formula(recipe: Recipe) -> str:
     terms = [(weight, name) for weight, name in zip(recipe.weights, recipe.names) if weight]
     noise = f" + noise of size {number(recipe.noise)}" if recipe.noise else ""
-    return equation(recipe.target, recipe.bias, terms, digits=7) + noise
+    amount = equation("score" if recipe.classes else recipe.target, recipe.bias, terms, digits=7) + noise
+    return f"{amount}; {recipe.target} is yes above the median score" if recipe.classes else amount
 
 
 def explanation(fit: Fit) -> list[str]:
@@ -61,26 +117,44 @@ def explanation(fit: Fit) -> list[str]:
         kept = number(round(fit.correct_digits or 0.0, 1))
         return [
             f"On these columns {fit.solver} keeps {kept} correct digits in its worst "
-            "coefficient. The solver qr is right at any scale."
+            f"coefficient. The solver {REFERENCE} is right at any scale."
         ]
     return []
 
 
-def preparation(study: Study) -> str:
-    """What is being fitted, in one line."""
-    problem, design, options = study.problem, study.design, study.options
-    features, rows = count(len(problem.names), "feature"), count(problem.rows, "row")
-    parts = [f"Predicting {quote(design.target.name)} from {features} in {rows}"]
-    if design.rows_dropped:
-        parts.append(f"{design.rows_dropped:,} dropped")
+class Preparation(NamedTuple):
+    """What is being fitted."""
+
+    summary: str
+    caveats: list[str]
+    notes: list[str]
+
+    @property
+    def line(self) -> str:
+        return " · ".join([self.summary, *self.caveats])
+
+
+def _preparation(
+    target: str, features: int, rows: int, choices: list[str], facts: Sequence[Fact]
+) -> Preparation:
+    summary = f"Predicting {quote(target)} from {count(features, 'feature')} in {count(rows, 'row')}"
+    return Preparation(" · ".join([summary, *choices]), caveats(facts), notes(facts))
+
+
+def preparation(study: Study, fit: Fit | None = None) -> Preparation:
+    """Of a study, or of one fit on it."""
+    problem, choices = fit.problem if fit else study.problem, []
     if problem.holdout:
-        parts.append(f"{problem.holdout.rows:,} held out")
-    if options.outliers != "keep":
-        parts.append("outliers clipped" if options.outliers == "clip" else "outliers dropped")
-    if options.degree > 1:
-        parts.append(f"degree {options.degree}")
+        choices.append(f"{problem.holdout.rows:,} held out")
+    if study.options.degree > 1:
+        choices.append(f"degree {study.options.degree}")
     if not problem.intercept:
-        parts.append("no intercept")
-    if design.target.level is not None:
-        parts.append("classes as 0/1")
-    return " · ".join(parts)
+        choices.append("no intercept")
+    if study.design.target.level is not None and not problem.has_classes:
+        choices.append("classes as 0/1")
+    facts = fit.preprocessing.facts if fit else study.facts
+    return _preparation(study.design.target.name, len(problem.names), problem.rows, choices, facts)
+
+
+def sample_preparation(sample: Sample) -> Preparation:
+    return _preparation(sample.target, len(sample.features), len(sample.y), [], sample.facts)

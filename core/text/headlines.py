@@ -11,7 +11,7 @@ from ..descent.run import Outcome
 from ..scaling.scalers import SCALERS
 from ..wording import about, count, join, number, percent, quote, sentences
 from . import descent
-from .fits import mse, title_of
+from .fits import loss, title_of, words
 
 
 class Headline(NamedTuple):
@@ -21,9 +21,10 @@ class Headline(NamedTuple):
 
 def overview(found: Overview) -> Headline:
     why = descent.cause(found.raw.preprocessing.diagnosis)
+    best = "Newton's method" if found.direct.problem.has_classes else "least squares"
     match found.matters:
         case Matters.YES:
-            return Headline("Yes. Gradient descent needs it; least squares does not.", why)
+            return Headline(f"Yes. Gradient descent needs it; {best} does not.", why)
         case Matters.YES_WITH_CORRELATION_LEFT:
             rest = descent.cause(found.standard.preprocessing.diagnosis, "What scaling leaves is")
             return Headline("Yes for descent, though it is not the whole cure.", sentences(why, rest))
@@ -35,7 +36,7 @@ def overview(found: Overview) -> Headline:
                 f"Somewhat. Descent arrives either way, but {gain} times sooner once scaled.", why
             )
         case Matters.NO:
-            return Headline("No. Descent does fine on the raw columns, and so does least squares.", why)
+            return Headline(f"No. Descent does fine on the raw columns, and so does {best}.", why)
         case Matters.NO_BUT_FALLS_SHORT:
             return Headline("No. Descent falls short here, but not for want of scaling.", why)
 
@@ -59,7 +60,8 @@ def _standings(found: Race) -> str:
     none = "Neither run converges." if runs == 2 else f"None of these {runs} runs converges."
     if (best := found.closest) is None:
         return none
-    return f"{none} Closest: {title_of(best)}, {best.outcome} at an MSE of {mse(best.problem, best.mse)}."
+    reached = f"{words(best.problem).a} of {loss(best.problem, best.loss)}"
+    return f"{none} Closest: {title_of(best)}, {best.outcome} at {reached}."
 
 
 def _tally(converged: int, runs: int) -> str:
@@ -68,23 +70,25 @@ def _tally(converged: int, runs: int) -> str:
     return f"{converged} of {runs} runs {'converges' if converged == 1 else 'converge'}"
 
 
-def direct(fits: Sequence[Fit]) -> Headline:
-    """Whether the scaler changes a least-squares fit, and which solvers are fooled."""
+def direct(best: Fit, fits: Sequence[Fit]) -> Headline:
+    """Whether the scaler changes the best fit, and which solvers are fooled."""
     reshaped = dict.fromkeys(fit.scaler for fit in fits if not fit.preprocessing.affine)
-    affine = [fit for fit in fits if fit.preprocessing.affine]
-    changes = f"Reshaping with {join(reshaped)} makes another model, with its own MSE." if reshaped else ""
-    if not affine:
+    problem, name = best.problem, words(best.problem)
+    changes = (
+        f"Reshaping with {join(reshaped)} makes another model, with its own {name.name}." if reshaped else ""
+    )
+    if not any(fit.preprocessing.affine for fit in fits):
         return Headline("Yes, with these scalers: they change more than units.", changes)
-    problem = affine[0].problem
     if problem.degrees_of_freedom <= 0:
         return Headline("Too few rows remain to judge the fit.", "Any numbers would be matched exactly.")
     grade = "A scaler that shifts and stretches a column changes its coefficient to match."
     if fooled := [title_of(fit) for fit in fits if fit.outcome == Outcome.INACCURATE]:
         verb = "loses" if len(fooled) == 1 else "lose"
-        grade = f"But rounding can fool a solver: {join(fooled)} {verb} digits that matter."
+        cause = "a solver can stop short" if problem.has_classes else "rounding can fool a solver"
+        grade = f"But {cause}: {join(fooled, 4)} {verb} digits."
     penalised = any(isinstance(fit, PenalisedFit) for fit in fits)
     penalties = "Ridge and lasso differ: their penalty depends on the units." if penalised else ""
-    answer = f"No. The best fit has an MSE of {mse(problem, problem.mse)} in any units."
+    answer = f"No. The best fit has {name.a} of {loss(problem, best.loss)} in any units."
     return Headline(answer, sentences(grade, changes, penalties))
 
 

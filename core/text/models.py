@@ -22,7 +22,7 @@ REUSED = "* Reused from standard, which it equals in exact arithmetic."
 def headline(sample: Sample, findings: Mapping[str, Finding]) -> Headline:
     method = (
         f"Each score is the mean {_metrics(findings)} for {quote(sample.target)} over {len(sample.folds)} "
-        f"held-out folds of {count(len(sample.y), 'row')}. A difference counts only if it is at "
+        f"held-out folds. A difference counts only if it is at "
         f"least {SMALLEST_GAIN} and exceeds the folds' noise."
     )
     return Headline(_tally([finding.verdict for finding in findings.values()]), method)

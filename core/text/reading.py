@@ -1,76 +1,93 @@
-"""What the reader decided or skipped, in sentences."""
+"""What the reader decided or skipped, in one sentence for each kind of thing."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from ..tables import facts
-from ..wording import count, join, names, quote
+from ..tables.facts import Fact, Kind
+from ..wording import count, join, names
 
-_SKIPPED = {
-    "header": "Skipped the header again in {}.",
-    "footer": "Skipped the totals or notes below the data, in {}.",
-    "total": "Skipped the totals in {}.",
-    "overlong": "Dropped {}, with more cells than the table has columns.",
-}
-
-
-def _rows(rows: facts.Rows) -> str:
-    listed = [f"{row:,}" for row in rows.first]
-    if rows.count > len(listed):
-        listed.append(f"{rows.count - len(listed):,} more")
-    return f"{'row' if rows.count == 1 else 'rows'} {join(listed)}"
-
-
-def _columns(found: list[Any]) -> str:
-    return names(fact.column for fact in found)
-
-
-# A sentence for each fact.
-_EACH: dict[type, Callable[[Any], str]] = {
-    facts.ReadAsText: lambda f: f"Read as {f.encoding} text, with a {f.separator} between cells.",
-    facts.ReadAs: lambda f: f"Read as {f.format}.",
-    facts.SheetChosen: lambda f: f"Read the sheet {quote(f.sheet)}, of {names(f.sheets)}.",
-    facts.EmptyFormulas: lambda f: (
+_MOST_CLAUSES = 3
+_MOST_ROWS = 5
+_SENTENCES = {
+    Kind.GZIP: "Unpacked the table from a gzip file.",
+    Kind.ZIP: "Unpacked {found} from a zip file.",
+    Kind.TEXT: "Read as {first.found[0]} text, with a {first.found[1]} between cells.",
+    Kind.PARQUET: "Read as Parquet.",
+    Kind.SHEET: "Read the sheet {chosen}, of {found}.",
+    Kind.EMPTY_FORMULAS: (
         "Formulas that were never calculated read as empty. Open and save the workbook to fill them."
     ),
-    facts.TitleSkipped: lambda f: (
-        f"Skipped {count(f.rows, 'row')} above the table, from {quote(f.first_cell)}."
+    Kind.TITLE: "Skipped {row_count} above the table, from {found}.",
+    Kind.NO_HEADER: "Found no header, so the columns are named by their place.",
+    Kind.HEADER_JOINED: "Joined {rows} into the column names.",
+    Kind.HEADER_PICKED: "Took the names from {rows}, and skipped its units or groups.",
+    Kind.ROW_NAMES: "The header is one cell short, so the first column holds row names, as in R.",
+    Kind.RENAMED: "The header repeats {found}, so it now has {columns} too.",
+    Kind.HEADER_AGAIN: "Skipped the header again in {rows}.",
+    Kind.COMMENTS: "Skipped the comments in {rows}.",
+    Kind.TOTALS: "Skipped the totals in {rows}.",
+    Kind.FOOTER: "Skipped the totals or notes below the data, in {rows}.",
+    Kind.SECOND_TABLE: "Skipped a second table, in {rows}.",
+    Kind.OVERLONG: "Skipped {rows}, with more cells than the table has columns.",
+    Kind.DECIMAL_COMMA: "Read a comma as the decimal mark.",
+    Kind.OTHER_DECIMAL: (
+        "Read {columns} with a decimal {first.chosen[0]}: the cells do not fit a {first.found[0]}."
     ),
-    facts.NoHeader: lambda f: "Found no header, so the columns are named by their place.",
-    facts.HeaderJoined: lambda f: f"Joined rows {f.first_row} to {f.last_row} into the column names.",
-    facts.HeaderPicked: lambda f: f"Took the names from row {f.row}, and skipped its units or groups.",
-    facts.RowNames: lambda f: "The header is one cell short, so the first column holds row names, as in R.",
-    facts.Renamed: lambda f: f"The name {quote(f.name)} repeats, so column {f.place} is {quote(f.new_name)}.",
-    facts.SecondTable: lambda f: f"Skipped a second table, from row {f.row:,}.",
-    facts.RowsSkipped: lambda f: _SKIPPED[f.reason].format(_rows(f.rows)),
-    facts.DecimalComma: lambda f: "Read a comma as the decimal mark.",
-    facts.OtherDecimal: lambda f: (
-        f"Read {quote(f.column)} with a decimal {f.mark}: its cells do not fit a {f.asked}."
-    ),
-    facts.Unit: lambda f: f"Read {quote(f.column)} as numbers in {quote(f.unit)}.",
-    facts.SerialDates: lambda f: f"Read {quote(f.column)} as a spreadsheet's serial dates.",
-    facts.Strays: lambda f: (
-        f"{quote(f.column)} has {count(f.rows.count, 'cell')} with no {f.expected} in it, read as a gap: "
-        f"{names(f.examples)} in {_rows(f.rows)}."
-    ),
-    facts.LabelsMerged: lambda f: f"In {quote(f.column)}, read {names(f.rare)} as {names(f.usual)}.",
+    Kind.UNIT: "Read {clauses}.",
+    Kind.FLAGS: "Read the numbers flagged {found} without their flags, in {columns}.",
+    Kind.PERCENTAGES: "Read percentages as shares, so 12% is 0.12, in {columns}.",
+    Kind.DURATIONS: "Read durations as seconds, so 0:25:00 is 1,500, in {columns}.",
+    Kind.SERIAL_DATES: "Read {columns} as a spreadsheet's serial dates.",
+    Kind.STRAYS: "{clauses}.",
+    Kind.LABELS_MERGED: "Read {clauses}.",
+    Kind.GAPS_IN_TEXT: "Read {found} as a gap in {columns}, as it is throughout the table.",
+    Kind.GAPS_AS_GIVEN: "Read the values given in missing as gaps: {cell_count} in {columns}.",
+    Kind.EMPTY_COLUMN: "Skipped {column_count} with no values: {columns}.",
+    Kind.NESTED_COLUMN: "Skipped {column_count} of lists or records: {columns}.",
 }
-# One sentence for all the facts of a kind.
-_MERGED: dict[type, Callable[[list[Any]], str]] = {
-    facts.Percentages: lambda found: f"Read percentages as shares, so 12% is 0.12, in {_columns(found)}.",
-    facts.EmptyColumn: lambda found: f"Skipped {count(len(found), 'empty column')}: {_columns(found)}.",
+# These kinds have a clause for each column.
+_CLAUSES = {
+    Kind.UNIT: "{columns} as numbers in {found}",
+    Kind.STRAYS: (
+        "{columns} has {cell_count} with no {first.chosen[0]} in it, read as a gap: {found} in {rows}"
+    ),
+    Kind.LABELS_MERGED: "{found} as {chosen} in {columns}",
 }
 
 
-def describe(found: Iterable[facts.Fact]) -> list[str]:
+def describe(facts: Iterable[Fact]) -> list[str]:
     """The facts as sentences, in the order in which each kind first comes."""
-    kinds: dict[type, list[facts.Fact]] = {}
-    for fact in found:
-        kinds.setdefault(type(fact), []).append(fact)
-    sentences = []
-    for kind, alike in kinds.items():
-        if kind in _MERGED:
-            sentences.append(_MERGED[kind](alike))
-        else:
-            sentences.extend(map(_EACH[kind], alike))
-    return sentences
+    kinds = defaultdict(list)
+    for fact in facts:
+        kinds[fact.kind].append(fact)
+    return [_sentence(kind, alike) for kind, alike in kinds.items()]
+
+
+def _sentence(kind: Kind, facts: list[Fact]) -> str:
+    if kind not in _CLAUSES:
+        return _filled(_SENTENCES[kind], facts)
+    clauses = [_filled(_CLAUSES[kind], [fact]) for fact in facts[:_MOST_CLAUSES]]
+    if others := facts[_MOST_CLAUSES:]:
+        clauses.append(f"and the like in {count(len(others), 'more column')}")
+    return _SENTENCES[kind].format(clauses="; ".join(clauses))
+
+
+def _filled(template: str, facts: list[Fact]) -> str:
+    first = facts[0]
+    return template.format(
+        first=first,
+        columns=names(dict.fromkeys(fact.column for fact in facts)),
+        rows=_rows(first.rows),
+        found=names(dict.fromkeys(cell for fact in facts for cell in fact.found)),
+        chosen=names(first.chosen),
+        column_count=count(len(facts), "column"),
+        row_count=count(len(first.rows), "row"),
+        cell_count=count(sum(len(fact.rows) for fact in facts), "cell"),
+    )
+
+
+def _rows(rows: Sequence[int]) -> str:
+    listed = [f"{row:,}" for row in rows[:_MOST_ROWS]]
+    if len(rows) > _MOST_ROWS:
+        listed.append(f"{len(rows) - _MOST_ROWS:,} more")
+    return f"{'row' if len(rows) == 1 else 'rows'} {join(listed)}"

@@ -1,14 +1,13 @@
 """What a page draws from: the visitor's table, and answers that are remembered and kept in budget."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar, TypeVarTuple
 
 from core import limits
 from core.answers.descent import true_weights
 from core.answers.scalers import Advice, recommend
-from core.answers.study import Study
+from core.answers.study import Study, study_of
 from core.api.datasets import dataset_table
 from core.api.table import Table
 from core.datasets.catalog import DATASETS
@@ -17,8 +16,8 @@ from core.descent.optimizers import OPTIMIZERS
 from core.linear.solvers import DIRECT_SOLVERS, penalised_solvers
 from core.models.folds import Sample, draw
 from core.options.groups import DesignOptions, StudyOptions
-from core.prepare.columns import Column, inspect
 from core.prepare.selection import Selection, select
+from core.prepare.table import Inspection, inspect_frame
 from ui.state.memory import Memory
 from ui.state.roles import reconciled
 from ui.state.session import Session
@@ -30,23 +29,12 @@ DEFAULT_SCALERS = ("none", "minmax", "standard")
 _ANSWERS = 6  # to each question; a race's history can take megabytes
 
 
-@dataclass(frozen=True, eq=False)
-class Inspected:
-    """A table's columns, as a key to remember answers by."""
-
-    columns: dict[str, Column]
+def _inspect(table: Table, missing: Sequence[str]) -> Inspection:
+    return inspect_frame(table.frame, missing)
 
 
-def _inspect(table: Table) -> Inspected:
-    return Inspected(inspect(table.frame))
-
-
-def _study(table: Inspected, design: DesignOptions, options: StudyOptions) -> tuple[Study, Memory]:
-    return Study(table.columns, design, options, limits.check_work), Memory(_ANSWERS)
-
-
-def _sample(table: Inspected, design: DesignOptions, most: int | None) -> Sample:
-    return draw(table.columns, design, most, limits.check_work)
+def _study(table: Inspection, design: DesignOptions, options: StudyOptions) -> tuple[Study, Memory]:
+    return study_of(table, design, options, limits.check_work), Memory(_ANSWERS)
 
 
 class Lab:
@@ -58,9 +46,9 @@ class Lab:
         self.table = self.workspace.table or self.latest(
             dataset_table, settings.picks.data, settings.generator
         )
-        self.inspected = self.latest(_inspect, self.table)
-        self.columns = self.inspected.columns
-        self.settings, notices = reconciled(settings, self.columns)
+        self.inspection = self.latest(_inspect, self.table, settings.design.missing)
+        self.columns = self.inspection.columns
+        self.settings, notices = reconciled(settings, self.inspection)
         if notices:
             self.workspace.settings = self.settings
             session.notices += notices
@@ -68,11 +56,11 @@ class Lab:
 
     @cached_property
     def selection(self) -> Selection:
-        return select(self.columns, self.settings.design)
+        return select(self.inspection, self.settings.design)
 
     @cached_property
     def _prepared(self) -> tuple[Study, Memory]:
-        return self.latest(_study, self.inspected, self.settings.design, self.settings.study)
+        return self.latest(_study, self.inspection, self.settings.design, self.settings.study)
 
     @property
     def study(self) -> Study:
@@ -85,7 +73,9 @@ class Lab:
 
     @property
     def sample(self) -> Sample:
-        return self.latest(_sample, self.inspected, self.settings.design, self.settings.sample.sample)
+        return self.latest(
+            draw, self.inspection, self.settings.design, self.settings.sample.sample, limits.check_work
+        )
 
     @property
     def recipe(self) -> Recipe | None:

@@ -15,12 +15,15 @@ PAGES = {
     "overview": "Overview",
     "data": "Data",
     "scalers": "Scalers",
-    "least_squares": "Least squares",
+    "least_squares": "The fit",
     "descent": "Descent",
     "models": "Models",
     "lessons": "Lessons",
     "export": "Export",
 }
+VERSION = "2"
+# The defaults of a link that has settings and no version, where today's differ.
+_VERSION_1 = {"gaps": "drop", "loss": "squared"}
 _TRACKING = ("utm_", "fbclid", "gclid")  # added by sites that carry links
 _FILE = re.compile(r"([0-9a-f]{8})-([0-9a-f]{8})")
 
@@ -35,7 +38,7 @@ class Link:
     def parameters(self) -> dict[str, str]:
         changed = {name: to_text(value) for name, value in self.settings.changed().items()}
         file = {"file": "-".join(self.file)} if self.file else {}
-        return {"data": self.settings.picks.data} | changed | file
+        return {"v": VERSION, "data": self.settings.picks.data} | changed | file
 
     @property
     def query(self) -> str:
@@ -44,10 +47,14 @@ class Link:
 
 def read_link(parameters: Mapping[str, str]) -> Link:
     settings, file, notices = Settings(), None, []
+    if parameters.get("v", "1") == "1" and parameters.keys() & OPTIONS.keys():
+        settings = settings.change(**_VERSION_1)
     for name, value in parameters.items():
         try:
             if name in OPTIONS:
                 settings = settings.change(**{name: value})
+            elif name == "v":
+                notices += _version_notices(value)
             elif name == "file":
                 file = _fingerprint(value)
             elif not name.startswith(_TRACKING):
@@ -55,6 +62,14 @@ def read_link(parameters: Mapping[str, str]) -> Link:
         except InputError as error:
             notices.append(f"In the link, {error} The default is used.")
     return Link(settings, file, notices)
+
+
+def _version_notices(version: str) -> list[str]:
+    if version in ("1", VERSION):
+        return []
+    return [
+        f"The link is of an unknown version, v={wording.quote(version)}, so it may not open as it was made."
+    ]
 
 
 def _fingerprint(text: str) -> Fingerprint:

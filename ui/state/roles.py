@@ -6,8 +6,9 @@ from typing import Any
 from core.answers.settings import Settings
 from core.errors import InputError
 from core.options.groups import DesignOptions
-from core.prepare.columns import Column, find
+from core.prepare.columns import Column, find, stray_marks
 from core.prepare.selection import Selection, select
+from core.prepare.table import Inspection
 from core.wording import quote
 
 _DRAWN = {"columns": None, "watch": None, "axes": None}  # they name weights, which may be gone
@@ -25,11 +26,11 @@ def use_of(column: Column, selection: Selection) -> Use:
         return Use.TARGET
     if column not in selection.features:
         return Use.LEFT_OUT
-    return Use.LABELS if column in selection.categories and column.numbers is not None else Use.FEATURE
+    return Use.LABELS if column in selection.categories else Use.FEATURE
 
 
-def changes_for(table: dict[str, Column], options: DesignOptions, name: str, use: Use) -> dict[str, Any]:
-    selection, column = select(table, options), find(table, name)
+def changes_for(table: Inspection, options: DesignOptions, name: str, use: Use) -> dict[str, Any]:
+    selection, column = select(table, options), find(table.columns, name)
     if use == use_of(column, selection):
         return {}
     if use == Use.TARGET:
@@ -53,18 +54,25 @@ def changes_for(table: dict[str, Column], options: DesignOptions, name: str, use
 def _new_target(options: DesignOptions, selection: Selection, target: Column) -> dict[str, Any]:
     """The old target becomes a feature only if it would be one by default."""
     features = []
+    loss = None if options.loss == "logistic" else options.loss  # it may not suit the new target
     if options.features:
         features = [column.name for column in selection.features if column is not target]
         if selection.target.usable:
             features.append(selection.target.name)
-    return _DRAWN | {"target": target.name, "features": features, "positive": None, "task": None}
+    return _DRAWN | {
+        "target": target.name,
+        "features": features,
+        "positive": None,
+        "task": None,
+        "loss": loss,
+    }
 
 
-def _in_order(table: dict[str, Column], chosen: set[Column]) -> list[str]:
-    return [name for name, column in table.items() if column in chosen]
+def _in_order(table: Inspection, chosen: set[Column]) -> list[str]:
+    return [name for name, column in table.columns.items() if column in chosen]
 
 
-def reconciled(settings: Settings, table: dict[str, Column]) -> tuple[Settings, list[str]]:
+def reconciled(settings: Settings, table: Inspection) -> tuple[Settings, list[str]]:
     """The settings without what this table lacks, and a notice for each such name."""
     design, lacking = settings.design, []
     if design.target is not None and not _has(table, design.target):
@@ -74,10 +82,10 @@ def reconciled(settings: Settings, table: dict[str, Column]) -> tuple[Settings, 
         if unknown := [name for name in names if not _has(table, name)]:
             lacking += [("column", name, option) for name in unknown[:5]]
             settings = settings.change(**{option: [name for name in names if name not in unknown]})
-    if (
-        design.positive is not None
-        and design.positive not in select(table, settings.design).target.levels()[1]
-    ):
+    if strays := stray_marks(table.columns, design.missing):
+        lacking += [("column", name, "missing") for name in strays.values()]
+        settings = settings.change(missing=[item for item in design.missing if item not in strays])
+    if design.positive is not None and design.positive not in _classes(table, settings.design):
         lacking.append(("class", design.positive, "positive"))
         settings = settings.change(positive=None)
     notices = [
@@ -87,9 +95,13 @@ def reconciled(settings: Settings, table: dict[str, Column]) -> tuple[Settings, 
     return settings, notices
 
 
-def _has(table: dict[str, Column], name: str) -> bool:
+def _classes(table: Inspection, options: DesignOptions) -> list[str]:
+    return select(table, options).target.levels()[1]
+
+
+def _has(table: Inspection, name: str) -> bool:
     try:
-        find(table, name)
+        find(table.columns, name)
     except InputError:
         return False
     return True

@@ -165,7 +165,9 @@ class Session:
         continues = earlier is not None and earlier.continues_in(upload, fingerprint)
         if earlier and continues:
             workspace = earlier
-        settings = replace(workspace.settings, reader=options)
+        settings = replace(
+            workspace.settings, reader=replace(options, missing=workspace.settings.design.missing)
+        )
         key = PASTED if upload.is_pasted else UPLOAD
         was_awaited = self.workspace.awaits_file
         self.workspaces[key] = replace(

@@ -8,7 +8,8 @@ from core.api.reading import file_table
 from core.api.table import Table
 from core.errors import InputError
 from core.options.groups import ReaderOptions
-from core.prepare.columns import inspect, require_numbers
+from core.prepare.selection import require_data
+from core.prepare.table import inspect_frame
 
 PASTED_NAME = "pasted.csv"
 
@@ -40,11 +41,11 @@ class Upload:
 
     def read(self, options: ReaderOptions) -> Table:
         table = file_table(self.content, options)
-        require_numbers(inspect(table.frame))
         rows, columns = table.frame.shape
         if min(rows, columns) < 2:
             lack = "one row" if rows < 2 else "one column"
             raise InputError(f"The table has only {lack}, and a fit needs at least two.")
+        require_data(inspect_frame(table.frame, options.missing))
         return table
 
     def fingerprint(self, table: Table) -> Fingerprint:

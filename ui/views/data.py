@@ -1,7 +1,5 @@
 """The parts of the Data page."""
 
-import streamlit as st
-
 from core.answers.descent import landscapes, race
 from core.datasets.catalog import DATASETS
 from core.figures.landscape import path_map
@@ -10,7 +8,7 @@ from core.text.descent import caption
 from core.text.fits import formula
 from core.wording import count, short
 from ui.state.lab import Lab
-from ui.widgets import roles, show
+from ui.widgets import show
 
 
 def headline(lab: Lab) -> None:
@@ -26,16 +24,11 @@ def headline(lab: Lab) -> None:
 
 def bowl(lab: Lab) -> None:
     """What the generator's sizes do to the loss."""
-    problem = lab.study.problem
+    problem = lab.study.for_races.problem
     pair = problem.names[:2] if len(problem.names) > 1 else problem.labels
     if len(pair) == 2:
-        (found,) = landscapes(lab.ask(race, ("none",), ("gd",), SolverOptions()), pair, lab.true_weights)
+        (found,) = lab.ask(
+            landscapes, lab.ask(race, ("none",), ("gd",), SolverOptions()), tuple(pair), lab.recipe
+        )
         show.chart(path_map(found, animate=False), "bowl")
         show.note(f"The loss over two weights, and descent on raw columns. {caption(found)}")
-
-
-def columns(lab: Lab) -> None:
-    for column in list(lab.columns.values())[:100]:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show.note(f"{short(column.name)}: {column.kind}, {count(column.gap_count, 'gap')}")
-            roles.use_control(lab, column)

@@ -54,9 +54,9 @@ def _apply(lab: Lab, failed: DescentFit, cure: Cure) -> None:
 
 
 def weights(lab: Lab, race: Race) -> None:
-    problem, units = lab.study.problem, lab.settings.page.units
+    problem, units = lab.study.for_races.problem, lab.settings.page.units
     labels = [*problem.names, *problem.labels[: problem.first_slope]]
-    default = labels if len(labels) <= 6 else answers.telling_weights(lab.study)
+    default = labels if len(labels) <= 6 else answers.telling_weights(lab.study.for_races)
     with controls.row():
         with st.container(width=520):
             chosen = controls.columns(lab, "watch", "Weights", labels, default)
@@ -75,15 +75,15 @@ def weights(lab: Lab, race: Race) -> None:
 
 
 def landscapes(lab: Lab, race: Race, solid: bool) -> None:
-    labels = lab.study.problem.labels
+    labels = lab.study.for_races.problem.labels
     if len(labels) < 2:
         show.note("A landscape needs two weights. Turn the intercept on, or add a feature.")
         return
-    telling = answers.telling_weights(lab.study)
+    telling = answers.telling_weights(lab.study.for_races)
     with st.container(width=520):
         chosen = controls.columns(lab, "axes", "The two weights to draw", labels, telling)
-    pair = list(dict.fromkeys([*chosen, *telling]))[:2]
-    found = answers.landscapes(race, pair, lab.true_weights)
+    pair = tuple(dict.fromkeys([*chosen, *telling]))[:2]
+    found = lab.ask(answers.landscapes, race, pair, lab.recipe)
     with st.grid(min(3, max(2, len(found))), min_column_width=300):
         for one in found[:_MOST_SURFACES] if solid else found:
             with st.container(gap=None):
@@ -112,7 +112,8 @@ def rate_sweep(lab: Lab, race: Race) -> None:
     with st.spinner("Trying rates"):
         found = lab.ask(answers.rate_sweeps, lab.usable(lab.scalers), lab.optimizers, at_any_rate)
     show.chart(runs.sweep(race.fits, found), "sweep")
+    line = "a rate that is surely safe" if lab.study.problem.has_classes else "the limit that theory predicts"
     show.note(
-        "A dot is the run in the table. A dotted line is the limit that theory predicts; mini-batches "
-        "and adaptive optimizers have none."
+        f"A dot is the run in the table. A dotted line is {line}; "
+        "mini-batches and adaptive optimizers have none."
     )

@@ -1,12 +1,11 @@
-"""The tabs of the Least squares page."""
+"""The tabs of the fit's page."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from core.answers import least_squares as answers
+from core.answers import best_fit as answers
 from core.answers.fits import Fit
-from core.answers.study import Study
 from core.figures import fits
 from core.linear.solvers import penalised_solvers
 from core.markup import panels, parts
@@ -30,10 +29,10 @@ def equation(lab: Lab, fit: Fit) -> None:
             show.note(note(fact))
 
 
-def residuals(lab: Lab, fit: Fit) -> None:
-    found = lab.ask(answers.residuals, fit)
-    show.charts([fits.predicted(found), fits.residuals(found)], "residuals")
-    if len(found.actual) < fit.problem.rows:
+def misses(lab: Lab, fit: Fit) -> None:
+    found = lab.ask(answers.misses, fit)
+    show.charts(fits.misses(found), "residuals")
+    if isinstance(found, answers.Residuals) and len(found.actual) < fit.problem.rows:
         show.note(
             f"{len(found.actual):,} of the {fit.problem.rows:,} rows, with the largest residuals among them."
         )
@@ -43,11 +42,13 @@ def penalties(lab: Lab) -> None:
     """Raw beside the last affine scaler chosen."""
     options = lab.settings.solver
     with st.container(width=520):
-        tip = "Alpha, as scikit-learn defines it: the price of a large coefficient."
+        tip = "The price of a large coefficient: scikit-learn's alpha, or for classes its 1/C."
         controls.log_slider("penalty", "Penalty", options.penalty, range(-8, 17), tip)
     scalers = "none", _last_affine(lab.scalers)
     found = [
-        fit for solver in penalised_solvers() for fit in lab.ask(Study.fits, scalers, (solver,), options)
+        fit
+        for solver in penalised_solvers()
+        for fit in lab.ask(answers.compared, scalers, (solver,), options)
     ]
     show.html(panels.penalty_cards(found))
     show.note(

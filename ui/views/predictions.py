@@ -13,6 +13,7 @@ from core.api.reading import file_table
 from core.export import sheets
 from core.markup import parts
 from core.options.groups import ReaderOptions
+from core.text.fits import predicted
 from core.wording import count, join, number, quote, short
 from ui.state.lab import Lab
 from ui.state.uploads import Upload
@@ -36,7 +37,7 @@ def typed_row(lab: Lab, fit: Fit) -> None:
         if f.is_beyond(row[f.name])
     ]
     caution = f"This extrapolates: the table has {join(beyond)}." if beyond else ""
-    show.html(parts.cards(parts.card(f"Predicted {short(fit.preprocessing.target.name)}", figure, caution)))
+    show.html(parts.cards(parts.card(short(predicted(fit)), figure, caution)))
     with st.grid(4, min_column_width=150):
         for field in wanted:
             _input(lab, field, row[field.name])

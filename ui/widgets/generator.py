@@ -80,3 +80,4 @@ def _table(recipe: Recipe) -> None:
     controls.amount("correlation", "Correlation", recipe.correlation, "Between every two features.", step=0.1)
     controls.amount("spikes", "Outliers", recipe.spikes, "Planted in the first feature.")
     controls.amount("seed", "Seed", recipe.seed, "Another seed draws other rows.")
+    controls.toggle("classes", "Classes", recipe.classes, "Split the target into two classes, at its median.")

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from core import limits
+from core.options.groups import LOSSES
 from core.scaling.scalers import SCALERS
 from core.text.fits import solver_title
 from ui.state.lab import Lab, in_focus
@@ -34,13 +35,20 @@ def one_scaler(among: Collection[str], chosen: Sequence[str]) -> str:
 def solvers(lab: Lab, label: str, family: Collection[str], chosen: Sequence[str], tip: str) -> None:
     """Choose within one family of solvers, and leave the other family as it is."""
     others = [name for name in lab.settings.picks.solver if name not in family]
-    controls.several("solver", label, {name: solver_title(name) for name in family}, chosen, tip, others)
+    controls.several(
+        "solver",
+        label,
+        {name: solver_title(name, lab.selection.has_log_loss) for name in family},
+        chosen,
+        tip,
+        others,
+    )
 
 
 def learning_rate(lab: Lab) -> None:
     """A slider, an auto switch and a box for an exact value. Moving the slider turns auto off."""
     rate, study = lab.settings.solver.learning_rate, lab.study
-    shown = rate or float(f"{study.preprocessing('standard').scaled.max_learning_rate / 2:.2g}")
+    shown = rate or float(f"{1 / study.preprocessing('standard').scaled.curvature:.2g}")
     raw_limit = max(study.preprocessing("none").scaled.max_learning_rate, 1e-297)
     powers = range(min(-16, math.floor(math.log10(raw_limit)) - 2), 5)
 
@@ -70,6 +78,9 @@ def shape(lab: Lab) -> None:
     controls.amount("holdout", "Hold-out share", study.holdout, tip, step=0.1, width=150)
     tip = "Off, the fit goes through the origin, and scalers do not shift."
     controls.toggle("intercept", "Intercept", study.intercept, tip)
+    if lab.selection.has_classes or design.loss != "auto":
+        tip = "Auto is logistic for classes. Squared fits a line to 0 and 1."
+        controls.choice("loss", "Loss", {name: name.capitalize() for name in LOSSES}, design.loss, help=tip)
 
 
 def batches(lab: Lab) -> None:
@@ -81,5 +92,6 @@ def batches(lab: Lab) -> None:
     tip = "How much of the last step Momentum and Nesterov keep."
     controls.amount("momentum", "Momentum", options.momentum, tip, step=0.05, width=140)
     controls.amount("seed", "Seed", options.seed, "Of the shuffles, and of generated data.", width=130)
-    tip = "Standardise the target too. Results still come back in its units."
-    controls.toggle("scale_target", "Scale the target", options.scale_target, tip)
+    if not lab.selection.has_log_loss:
+        tip = "Standardise the target too. Results still come back in its units."
+        controls.toggle("scale_target", "Scale the target", options.scale_target, tip)

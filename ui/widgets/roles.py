@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import streamlit as st
+
 from core.errors import InputError
 from core.prepare.columns import Column
 from core.prepare.selection import MOST_CLASSES
@@ -13,13 +15,13 @@ from ui.widgets import controls, show
 def set_use(lab: Lab, name: str, use: str) -> None:
     session = lab.session
     try:
-        session.change(**changes_for(lab.columns, session.settings.design, name, Use(use)))
+        session.change(**changes_for(lab.inspection, session.settings.design, name, Use(use)))
     except InputError as error:
-        session.notices = [str(error)]
+        st.toast(show.markdown(str(error)))
 
 
 def use_control(lab: Lab, column: Column) -> None:
-    uses = {use.value: use.value for use in Use if use != Use.LABELS or column.numbers is not None}
+    uses = {use.value: use.value for use in Use}
     label, current = show.markdown(f"Use of {column.name}"), use_of(column, lab.selection).value
     apply = partial(set_use, lab, column.name)
     controls.choice(f"use.{column.name}", label, uses, current, apply, label_visibility="collapsed")
@@ -33,10 +35,12 @@ def target_menus(lab: Lab) -> None:
     target, names = lab.selection.target, {name: name for name in lab.columns}
     apply = partial(set_use, lab, use=Use.TARGET)
     controls.menu("target", "Target", names, target.name, apply, help="The column to predict.")
+    if lab.selection.is_guess:
+        show.note("This target is a guess. Is it what you want to predict?")
     if not lab.selection.has_classes:
         return
     classes = lab.latest(_classes, target)
     if 0 < len(classes) <= MOST_CLASSES:
-        tip = "The target holds classes. The regression pages fit 1 for this one and 0 for the rest."
+        tip = "The target holds classes. The equation and descent are for this one against the rest."
         positive = lab.settings.design.positive or classes[-1]
         controls.menu("positive", "Class to predict", {name: name for name in classes}, positive, help=tip)

@@ -7,12 +7,14 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from core.answers.fits import Fit
+from core.answers.study import Study
 from core.figures.style import Figure
 from core.markup import parts
-from core.text.fits import preparation as summary_of
-from core.text.notes import notes
+from core.prepare.facts import RacedOnSample
+from core.text import notes
+from core.text.fits import preparation as preparation_of
 from core.wording import count
-from ui.state.lab import Lab
 
 _CHART = {"displaylogo": False, "displayModeBar": False}
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
@@ -78,11 +80,12 @@ def charts(figures: Iterable[Figure], key: str, columns: int = 2, width: int = 3
             chart(figure, f"{key}_{place}")
 
 
-def preparation(lab: Lab) -> None:
-    """What is being fitted, and every decision behind it."""
-    summary, decisions = summary_of(lab.study), notes(lab.study.facts)
-    if decisions:
-        with st.expander(markdown(f"{summary} · {count(len(decisions), 'note')}"), type="compact"):
-            html(parts.bullets(decisions))
-    else:
-        note(summary)
+def preparation(study: Study, fit: Fit | None = None) -> None:
+    html(parts.preparation(preparation_of(study, fit)))
+
+
+def sampling(study: Study) -> None:
+    """Say so, if runs and solvers are compared on a sample of the study's rows."""
+    for fact in study.for_races.facts:
+        if isinstance(fact, RacedOnSample):
+            html(parts.plain(notes.note(fact)))

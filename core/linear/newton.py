@@ -1,0 +1,89 @@
+"""Newton's method for the log loss, on rows whose columns are orthogonal and of size 1.
+
+Each row is multiplied by the sign of its class, so its margin t is positive when it is classed
+rightly, and its loss is log(1 + e^−t).
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ..arrays import Array
+
+Blocks = Callable[[], Iterable[Array]]  # the rows, a block at a time: shape (weights, rows in the block)
+
+_MOST_STEPS = 100
+_USUAL_STEPS = 8  # a search that takes more may be running off to infinity
+_LAST_STEP = 1e-8  # in margins; the error that is left after it is about its square
+
+
+class Point(NamedTuple):
+    """The summed loss plus ‖penalty·v‖²/2 at the weights v, and its derivatives."""
+
+    v: Array
+    loss: float
+    gradient: Array
+    hessian: Array
+    least_margin: float
+
+
+class Minimum(NamedTuple):
+    v: Array
+    loss: float
+    cholesky: Array  # of the Hessian, upper
+
+
+class Unbounded(NamedTuple):
+    """The loss falls for ever: along this direction, or else as all the weights grow."""
+
+    direction: Array | None
+
+
+def evaluate(blocks: Blocks, penalty: Array, v: Array) -> Point:
+    hessian = penalty.T @ penalty
+    gradient = hessian @ v
+    loss, least_margin = float(v @ gradient) / 2, np.inf
+    for rows in blocks():
+        margins = v @ rows
+        tail = np.exp(-np.abs(margins))
+        likelier = 1 / (1 + tail)
+        loss += float(np.log1p(tail).sum() - np.minimum(margins, 0).sum())
+        gradient -= rows @ np.where(margins > 0, tail * likelier, likelier)
+        hessian += (rows * (tail * likelier * likelier)) @ rows.T
+        least_margin = min(least_margin, float(margins.min()))
+    return Point(v, loss, gradient, hessian, least_margin)
+
+
+def minimise(blocks: Blocks, penalty: Array, start: Array, may_separate: bool) -> Minimum | Unbounded:
+    point = evaluate(blocks, penalty, start)
+    for count in range(_MOST_STEPS):
+        cholesky, failed = lapack.dpotrf(point.hessian)
+        if failed or (point.least_margin > 0 and not len(penalty)):
+            break
+        step = -lapack.dpotrs(cholesky, point.gradient)[0]
+        if step @ step <= _LAST_STEP**2:
+            return Minimum(point.v + step, point.loss + float(step @ point.gradient) / 2, cholesky)
+        if may_separate and count >= _USUAL_STEPS and _separates(blocks, penalty, step):
+            return Unbounded(step)
+        point = _descend(blocks, penalty, point, step)
+    return Unbounded(None)
+
+
+def _descend(blocks: Blocks, penalty: Array, point: Point, step: Array) -> Point:
+    """Take the step, halved until it raises the loss by no more than rounding."""
+    for _ in range(50):
+        following = evaluate(blocks, penalty, point.v + step)
+        if following.loss <= point.loss * (1 + 1e-12):
+            break
+        step = step / 2
+    return following
+
+
+def _separates(blocks: Blocks, penalty: Array, direction: Array) -> bool:
+    """Whether going this way widens some margins, narrows none, and costs no penalty."""
+    changes = [direction @ rows for rows in blocks()]
+    negligible = 1e-7 * max(change.max() for change in changes)
+    is_free = np.abs(penalty @ direction).max(initial=0) <= negligible
+    return bool(is_free and min(change.min() for change in changes) >= -negligible)

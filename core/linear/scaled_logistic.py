@@ -1,0 +1,139 @@
+"""A logistic problem under a scaler. Its loss needs the rows; its Hessian at the optimum does not."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Columns, row_blocks
+from ..scaling.fitted import FittedScaler
+from .factor import blocks, triangle
+from .logistic import LogisticProblem
+from .problem import Problem
+from .scaled import ScaledProblem, Scores, Slopes, spectral_norm
+
+_MOST_STEPS = 100
+
+
+def sigmoid(margins: Array) -> Array:
+    tail = np.exp(-np.abs(margins))
+    return np.asarray(np.where(margins > 0, 1.0, tail) / (1 + tail))
+
+
+def log_losses(margins: Array, y: Array) -> Array:
+    """−log of the probability that each margin gives to its class y, which is 0 or 1."""
+    return np.asarray(np.log1p(np.exp(-np.abs(margins))) + (np.maximum(margins, 0) - y * margins))
+
+
+@dataclass(frozen=True, eq=False)
+class ScaledLogistic(ScaledProblem):
+    """Minimise the mean log loss of σ(A·θ) for the classes b. Its gradient is Aᵀ(σ(A·θ) − b)/n."""
+
+    problem: LogisticProblem
+
+    @cached_property
+    def system(self) -> Array:
+        """Near the optimum the loss rises by eᵀH·e/2, which is ‖R·e/√2‖²/n for the Hessian's R."""
+        problem, first = self.problem, self.problem.first_slope
+        a = problem.hessian / math.sqrt(2)
+        if problem.intercept:
+            a[0, 1:] += a[0, 0] * (problem.features.anchor - self.scaler.centre)
+        a[:, first:] = self.scaler.stretch(a[:, first:])
+        return np.ascontiguousarray(np.column_stack((a, a @ self.optimum)))
+
+    @cached_property
+    def steepest(self) -> Array:
+        """σ′ is at most 1/4, so the Hessian never exceeds (AᵀA/4 + PᵀP)/n."""
+        return triangle(np.vstack((self.compressed[:, :-1] / 2, self.penalty_rows))) / math.sqrt(2)
+
+    @cached_property
+    def most_curvature(self) -> float:
+        return 2 * spectral_norm(self.steepest) ** 2 / self.problem.rows
+
+    @cached_property
+    def penalty_rows(self) -> Array:
+        penalty = self.problem.penalty
+        rows = penalty[:, None] * self.unscaling[self.problem.first_slope :]
+        return np.ascontiguousarray(rows[penalty > 0])
+
+    def solve(self, columns: Columns, least_squares: Callable[[Array], Array]) -> Array:
+        """By Newton's method, with each step solved in that way."""
+        own = self.penalty_rows
+
+        def step(system: Array, theta: Array) -> Array:
+            return least_squares(np.vstack((system, np.column_stack((own, -own @ theta)))))
+
+        return _newton(self.table(columns), step, lambda theta: float(np.square(own @ theta).sum()) / 2)
+
+    def solve_penalised(self, columns: Columns, slopes: Slopes, cost: Callable[[Array], float]) -> Array:
+        """Each of Newton's steps is a penalised least-squares problem."""
+
+        def step(system: Array, theta: Array) -> Array:
+            system[:, -1] += system[:, :-1] @ theta
+            return self._penalised_weights(system, slopes, 1) - theta
+
+        return _newton(self.table(columns), step, lambda theta: cost(theta[self.problem.first_slope :]))
+
+    def scores(self, theta: Array, columns: Columns) -> Scores:
+        first = self.problem.first_slope
+        intercept, slopes = theta[:first].sum(), self.unscaling[first:, first:] @ theta[first:]
+        loss = squares = right = 0.0
+        for block in blocks(columns, self._centres):
+            margins, y = intercept + slopes @ block[1:-1], block[-1]
+            loss += float(log_losses(margins, y).sum())
+            misses = sigmoid(margins) - y
+            squares += float(misses @ misses)
+            right += np.count_nonzero((margins > 0) == (y == 1))
+        rows = len(columns[0])
+        return Scores(loss / rows, squares / rows, right / rows)
+
+    def holdout_scores(self, theta: Array, held: Columns) -> Scores:
+        return self.scores(theta, held)
+
+    def holdout_losses(self, thetas: Array, held: Columns) -> Array:
+        rows = self.table(held)
+        parts = (thetas[block] @ rows[:, :-1].T for block in row_blocks(len(thetas), len(rows)))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.concatenate([log_losses(margins, rows[:, -1]).mean(axis=1) for margins in parts])
+
+    def predict(self, x: Array, theta: Array) -> Array:
+        """The probability of the class."""
+        return sigmoid(super().predict(x, theta))
+
+
+def under_scaler(problem: Problem, scaler: FittedScaler) -> ScaledProblem:
+    if isinstance(problem, LogisticProblem):
+        return ScaledLogistic(problem, scaler)
+    return ScaledProblem(problem, scaler)
+
+
+def _newton(rows: Array, step_for: Callable[[Array, Array], Array], cost: Callable[[Array], float]) -> Array:
+    """From zero, with step halving, until the margins stop moving."""
+    a, y = rows[:, :-1], rows[:, -1]
+
+    def objective(theta: Array) -> float:
+        return float(log_losses(a @ theta, y).sum()) + cost(theta)
+
+    theta = np.zeros(a.shape[1])
+    value = objective(theta)
+    for _ in range(_MOST_STEPS):
+        step = step_for(_weighted_system(a, y, a @ theta), theta)
+        if not np.abs(a @ step).max() > 1e-9:
+            return theta + step
+        for _ in range(40):
+            if (lower := objective(theta + step)) <= value * (1 + 1e-13):
+                break
+            step /= 2
+        else:
+            return theta
+        theta, value = theta + step, lower
+    return theta
+
+
+def _weighted_system(a: Array, y: Array, margins: Array) -> Array:
+    """[√W·A, (y − p)/√W] in k rows, with W = p·(1 − p). Newton's step solves it by least squares."""
+    root = np.maximum(np.sqrt(sigmoid(margins) * sigmoid(-margins)), 1e-8)
+    sign = 2 * y - 1
+    return triangle(np.column_stack((a * root[:, None], sign * sigmoid(-sign * margins) / root)))[:-1]

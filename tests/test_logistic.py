@@ -1,0 +1,133 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import Lasso, LogisticRegression
+from sklearn.metrics import accuracy_score, log_loss
+from sklearn.preprocessing import StandardScaler
+
+from core import InputError, fit, load_dataset
+from core.answers.settings import SOLVERS
+from tests.conftest import noisy, weights, with_classes
+from tests.exact_logistic import correct_digits, exact_weights, hard_tables
+
+
+@pytest.mark.parametrize("table", hard_tables())
+def test_twelve_digits_against_exact_arithmetic(table):
+    frame = hard_tables()[table]
+    exact = exact_weights(frame)
+    for scaler in ("none", "standard"):
+        assert correct_digits(weights(fit(frame, "y", scaler=scaler)), exact) >= 12
+
+
+@given(seed=st.integers(0, 1000), features=st.integers(1, 5), intercept=st.booleans())
+def test_against_statsmodels(seed, features, intercept):
+    frame = with_classes(seed, features=features)
+    x = frame.drop(columns="y")
+    truth = sm.Logit(frame.y, sm.add_constant(x) if intercept else x).fit(disp=0, tol=1e-12)
+    result = fit(frame, "y", intercept=intercept)
+    assert result.coefficients == pytest.approx(dict(truth.params[x.columns]), rel=1e-8)
+    assert [result.standard_errors[name] for name in x] == pytest.approx(list(truth.bse[x.columns]), rel=1e-7)
+    assert result.odds_ratios == pytest.approx(dict(np.exp(truth.params[x.columns])))
+    assert result.predict(frame) == pytest.approx(truth.predict())
+    assert result.log_loss == pytest.approx(log_loss(frame.y, truth.predict()))
+    assert result.accuracy == accuracy_score(frame.y, truth.predict() > 0.5)
+
+
+def test_a_long_table_starts_from_a_sample_and_ends_at_the_optimum():
+    frame = with_classes(rows=30_000)
+    truth = sm.Logit(frame.y, sm.add_constant(frame.drop(columns="y"))).fit(disp=0, tol=1e-12)
+    np.testing.assert_allclose(weights(fit(frame)), truth.params, rtol=1e-10)
+
+
+def test_a_hold_out_is_scored_on_its_own_rows():
+    frame = with_classes()
+    result = fit(frame, holdout=0.25)
+    whole = result.predict(frame)
+    assert 0.75 * result.log_loss + 0.25 * result.holdout_log_loss == pytest.approx(log_loss(frame.y, whole))
+    assert 0.75 * result.accuracy + 0.25 * result.holdout_accuracy == pytest.approx(
+        np.mean(frame.y == (whole > 0.5))
+    )
+
+
+def standardised(frame):
+    return StandardScaler().fit_transform(frame.iloc[:, :-1])
+
+
+@pytest.mark.parametrize("name", ["wine", "breast_cancer"])
+def test_separable_classes_get_scikit_learns_penalty(name):
+    frame = load_dataset(name).frame
+    positive = frame.iloc[0, -1]
+    result = fit(frame, positive=positive)
+    truth = LogisticRegression(solver="newton-cholesky", tol=1e-12)
+    truth.fit(standardised(frame), frame.iloc[:, -1] == positive)
+    assert result.predict(frame) == pytest.approx(truth.predict_proba(standardised(frame))[:, 1], abs=1e-9)
+    assert result.standard_errors is None
+    assert any("separable" in note for note in result.notes)
+    assert fit(frame, solver="gd").outcome == "converged"
+
+
+def test_classes_that_overlap_by_one_row_are_not_penalised():
+    frame = pd.DataFrame({"x": np.arange(40.0), "y": [0] * 19 + [1, 0] + [1] * 19})
+    truth = sm.Logit(frame.y, sm.add_constant(frame.x)).fit(disp=0, tol=1e-12)
+    np.testing.assert_allclose(weights(fit(frame, "y", features=["x"])), truth.params, rtol=1e-9)
+
+
+def test_a_label_of_one_class_is_the_only_weight_held_back():
+    frame = with_classes()
+    rare = frame.index.isin(frame.index[frame.y == 1][:3])
+    slopes = fit(frame.assign(kind=np.where(rare, "rare", "common")), "y").coefficients
+    assert 0 < slopes.pop("kind=rare") < 10
+    assert slopes == pytest.approx(fit(frame[~rare]).coefficients, rel=0.02)
+
+
+@pytest.mark.parametrize("penalty", [0.5, 20])
+@pytest.mark.parametrize(("solver", "l1_ratio"), [("ridge", 0), ("lasso", 1)])
+def test_penalties_are_scikit_learns(solver, l1_ratio, penalty):
+    frame = with_classes(features=5)
+    truth = LogisticRegression(C=1 / penalty, l1_ratio=l1_ratio, solver="saga", tol=1e-12, max_iter=10**5)
+    truth.fit(standardised(frame), frame.y)
+    result = fit(frame, solver=solver, penalty=penalty)
+    np.testing.assert_allclose(weights(result)[1:] * frame.std(ddof=0)[:-1], truth.coef_[0], atol=1e-7)
+
+
+def test_the_lasso_finds_two_of_more_features_than_rows():
+    x = np.random.default_rng(0).normal(size=(40, 50))
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=3 * x[:, 2] - 2 * x[:, 44])
+    slopes = fit(frame, "y", solver="lasso", penalty=0.2).coefficients
+    truth = Lasso(0.2, tol=1e-13).fit(standardised(frame), frame.y).coef_ / x.std(axis=0)
+    assert [name for name, slope in slopes.items() if slope] == ["x2", "x44"]
+    np.testing.assert_allclose(list(slopes.values()), truth, atol=1e-9)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_runs_on_classes(solver):
+    frame = with_classes()
+    assert fit(frame, solver=solver).log_loss == pytest.approx(fit(frame).log_loss, rel=0.01)
+
+
+def test_scikit_learn_is_graded_by_its_own_coefficients():
+    frame = hard_tables()["Ordinary"]
+    own = LogisticRegression(C=np.inf).fit(frame.to_numpy()[:, :-1], frame.y)
+    result = fit(frame, solver="sklearn", scaler="none")
+    digits = correct_digits(np.append(own.intercept_, own.coef_), weights(fit(frame)))
+    assert result.correct_digits == pytest.approx(digits, abs=0.05)
+
+
+def test_the_squared_loss_gives_least_squares_on_0_and_1():
+    frame = with_classes()
+    truth = np.linalg.lstsq(sm.add_constant(frame.drop(columns="y")), frame.y)[0]
+    result = fit(frame, loss="squared")
+    np.testing.assert_allclose(weights(result), truth)
+    assert (result.log_loss, result.odds_ratios) == (None, None)
+
+
+def test_the_log_loss_needs_classes():
+    with pytest.raises(InputError, match="classes"):
+        fit(noisy(), loss="logistic")
+
+
+def test_the_generator_makes_classes():
+    assert fit(load_dataset("age_income", classes=True).frame).loss == "logistic"
