@@ -50,6 +50,11 @@ def unlimited(_work: float, _remedy: str) -> None:
     """The budget of the command line and Python."""
 
 
+def affordable(work_each: float, fewest: int, most: int) -> int:
+    """How many points a chart can have within the dashboard's budget."""
+    return max(fewest, min(int(WORK.most // work_each), most))
+
+
 def check_work(work: float, remedy: str) -> None:
     """The dashboard's budget."""
     if work > WORK.most:

@@ -223,7 +223,7 @@ def test_contours_and_the_sweep_show_the_real_loss():
     plane = slice_of(result.scaled, [], [0, 1])
     on_ring = ((plane.contour(1.0) @ frame[["x1", "x2"]].to_numpy().T - frame.y.to_numpy()) ** 2).mean(axis=1)
     np.testing.assert_allclose(on_ring, (frame.y**2).mean())
-    rates, finals = sweep(result.run.trainer, result.scaled.system)
+    rates, finals = sweep(result.run.trainer, result.scaled.system, 21)
     assert ((finals > result.run.losses[0]) == (rates > result.scaled.max_learning_rate)).all()
 
 

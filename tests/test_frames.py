@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from core import InputError, fit
+from core import fit
 from tests.conftest import weights
 
 X, Y = [1, 2, 4, 5], [3, 5, 9, 11]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Mask, row_blocks, stack, with_extremes
+from ..limits import affordable
 from ..linear.inference import Inference, infer
 from ..linear.solvers import penalised_solvers
 from ..options.groups import SolverOptions
@@ -14,7 +15,6 @@ from .fits import Fit
 from .study import Study
 
 _MOST_POINTS = 600
-_PATH_POINTS = 36
 _BINS = 20
 _GRID = 80
 
@@ -147,17 +147,18 @@ def penalty_paths(study: Study, scalers: Sequence[str]) -> list[PenaltyPath]:
     study = study.for_races
     pairs = [(scaler, solver) for solver in penalised_solvers() for scaler in scalers]
     work = sum(study.work(*pair, SolverOptions()) for pair in pairs)
-    study.budget(_PATH_POINTS * work, "Use fewer features.")
-    return [_penalty_path(study, *pair) for pair in pairs]
+    points = affordable(work, fewest=9, most=36)
+    study.budget(points * work, "Use fewer features or scalers.")
+    return [_penalty_path(study, *pair, points) for pair in pairs]
 
 
-def _penalty_path(study: Study, scaler: str, solver: str) -> PenaltyPath:
+def _penalty_path(study: Study, scaler: str, solver: str, points: int) -> PenaltyPath:
     stage, method = study.stage(scaler, penalised=True), penalised_solvers()[solver]
     scaled = stage.preprocessing.scaled
     problem, first = scaled.problem, scaled.problem.first_slope
     rows = 1 if problem.has_classes else problem.rows  # the log loss is summed, and not averaged
     low, high = np.clip(method.penalty_range(scaled.compressed[first:, first:], rows), 1e-300, 1e300)
-    penalties = np.geomspace(low, high, _PATH_POINTS)
+    penalties = np.geomspace(low, high, points)
     with np.errstate(all="ignore"):
         thetas = np.array([method.solve(scaled, stage.columns, penalty) for penalty in penalties])
     effects = scaled.original(thetas)[:, first:] * problem.features.std

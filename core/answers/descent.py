@@ -8,8 +8,9 @@ import numpy as np
 from ..arrays import Array
 from ..datasets.generator import Recipe
 from ..descent.cures import Cure, cures
-from ..descent.landscape import Path, Slice, slice_of, sweep, sweep_work, telling_pair
+from ..descent.landscape import Path, Slice, slice_of, sweep, telling_pair
 from ..descent.run import Outcome
+from ..limits import affordable
 from ..linear.problem import INTERCEPT
 from ..options.groups import SolverOptions
 from .fits import DescentFit
@@ -156,6 +157,7 @@ def rate_sweeps(
     """One for each run of the race, whatever its own rate."""
     study = study.for_races
     trainers = [(s, study.trainer(s, optimizer, options)) for s in scalers for optimizer in optimizers]
-    work = sum(sweep_work(trainer) for _, trainer in trainers)
-    study.budget(work, "A sweep repeats each run 21 times: use fewer epochs or runs.")
-    return [Sweep(*sweep(trainer, trainer.rows(study.stage(s).columns))) for s, trainer in trainers]
+    work = sum(trainer.work for _, trainer in trainers)
+    points = affordable(work, fewest=9, most=21)
+    study.budget(points * work, "A sweep repeats each run at many rates: use fewer epochs or runs.")
+    return [Sweep(*sweep(trainer, trainer.rows(study.stage(s).columns), points)) for s, trainer in trainers]

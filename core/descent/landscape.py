@@ -19,8 +19,7 @@ from .trainer import Trainer
 _MOST_ASPECT = 30  # a thinner valley than this cannot be drawn in true proportions
 _MARGIN = 1.15
 _RADII = np.geomspace(0.02, 500, 32)
-_SWEEP = np.concatenate((np.geomspace(1e-5, 0.7, 16), [0.9, 0.98, 1.02, 1.3, 3.0]))
-_OPEN_SWEEP = np.geomspace(1e-3, 1e3, len(_SWEEP))
+_NEAR_LIMIT = [0.9, 0.98, 1.02, 1.3, 3.0]
 
 
 class Path(NamedTuple):
@@ -161,13 +160,12 @@ def telling_pair(problem: Problem) -> list[int]:
     return sorted([first + widest, first + int(journeys.argmax())])
 
 
-def sweep_work(trainer: Trainer) -> int:
-    return len(_SWEEP) * trainer.work
-
-
-def sweep(trainer: Trainer, rows: Array) -> tuple[Array, Array]:
+def sweep(trainer: Trainer, rows: Array, points: int) -> tuple[Array, Array]:
     """Rates around the run's limit or its `auto` rate, and the final loss at each: inf where it overflows."""
-    rates = trainer.limit * _SWEEP if trainer.limit else auto_rate(trainer, rows) * _OPEN_SWEEP
+    if trainer.limit:
+        rates = trainer.limit * np.append(np.geomspace(1e-5, 0.7, points - len(_NEAR_LIMIT)), _NEAR_LIMIT)
+    else:
+        rates = auto_rate(trainer, rows) * np.geomspace(1e-3, 1e3, points)
     traces = (trainer.train(rows, rate) for rate in rates)
     excess = np.array([math.inf if trace.overflowed else trace.excess[-1] for trace in traces])
     return rates, excess + trainer.scaled.problem.best_loss

@@ -131,7 +131,7 @@ DIRECT_SOLVERS: dict[str, GradedSolver | PenalisedSolver] = {
         lambda w: float(np.abs(w).sum()),
         penalties.lasso_range,
         _exported_lasso,
-        work=lambda weights: weights**2 * (6.0 * weights + 1000),
+        work=lambda weights: weights**2 * (3.0 * weights + 500),
     ),
 }
 
