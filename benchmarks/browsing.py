@@ -62,6 +62,13 @@ def redraws(browser: Browser, ours: str, plain: str) -> None:
     usual.page.close()
 
 
+def classes(browser: Browser, url: str) -> None:
+    visitor = Visitor(browser, url)
+    visitor.open("/descent?v=2&data=two_classes&rows=200000&learning_rate=0.01", 1)
+    row("Slider to redraw, 200,000 rows of classes", duration(*race(slider(visitor, 1), fewest=5)), "", "")
+    visitor.page.close()
+
+
 def sizes(browser: Browser, url: str) -> None:
     heading("Browser: redraws once the data is prepared", ("Page", "1,000 rows", "1,000,000 rows"))
     pages = {"scalers": ("Scatter", "Distributions"), "least_squares": ("Residuals", "Equation")}
@@ -82,4 +89,5 @@ def run() -> None:
         versus("Server start to first chart", *map(statistics.median, zip(*starts)))
         with OURS() as ours, PLAIN() as plain:
             redraws(browser, ours.url, plain.url)
+            classes(browser, ours.url)
             sizes(browser, ours.url)

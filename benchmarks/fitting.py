@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.measure import extra_megabytes, heading, race, row, table, versus
 from core import fit
 
-SIZES = ((200, 2), (3_000, 40), (20_000, 8), (1_000_000, 20))
+SIZES = ((200, 2), (3_000, 40), (20_000, 8), (40_000, 11), (1_000_000, 20))
 
 
 def ours(frame: pd.DataFrame, **options: object) -> object:

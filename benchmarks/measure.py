@@ -67,3 +67,10 @@ def duration(elapsed: float) -> str:
 
 def versus(work: str, ours: float, peer: float) -> None:
     row(work, duration(ours), duration(peer), number(peer / ours, 2))
+
+
+def class_table(rows: int, features: int) -> pd.DataFrame:
+    """The same, with a target of 0 and 1 that the features predict in about four rows of five."""
+    frame = table(rows, features)
+    score = 2 * (frame["y"] - frame["y"].mean()) / frame["y"].std()
+    return frame.assign(y=(np.random.default_rng(1).logistic(size=rows) < score).astype(int))

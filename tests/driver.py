@@ -188,7 +188,9 @@ class Visitor:
 
     def wait_for(self, text, charts=0):
         """For a page that was left busy."""
-        self.page.get_by_test_id("stMain").get_by_text(text).first.wait_for(timeout=60_000)
+        self.page.get_by_test_id("stMain").get_by_text(text).filter(visible=True).first.wait_for(
+            timeout=60_000
+        )
         self.page.wait_for_function(READY, arg=charts, timeout=60_000)
 
     def sidebar(self):

@@ -104,6 +104,8 @@ def _centred_hessian(scaled: ScaledProblem) -> Array:
 
 def _scale_gap(problem: Problem, sizes: Array) -> ScaleGap:
     labels: list[str | None] = list(problem.names)
+    if len(telling := np.flatnonzero(~problem.is_arbitrary[problem.first_slope :])) > 1:
+        sizes, labels = sizes[telling], [labels[j] for j in telling]
     if problem.intercept and sizes.max() / sizes.min() < max(sizes.min(), 1 / sizes.max()):
         # The columns are more alike than any of them is like the intercept's column of ones.
         sizes, labels = np.append(sizes, 1.0), [*labels, None]

@@ -155,7 +155,8 @@ def telling_pair(problem: Problem) -> list[int]:
     first = problem.first_slope
     if len(problem.names) < 2:
         return [1, 0] if problem.intercept else [0]
-    widest, journeys = int(problem.features.std.argmax()), np.abs(problem.slopes)
+    widest = int(problem.features.std.argmax())
+    journeys = np.where(problem.is_arbitrary[first:], 0, np.abs(problem.slopes))
     journeys[widest] = -1
     return sorted([first + widest, first + int(journeys.argmax())])
 

@@ -56,8 +56,10 @@ class Run:
         scaled = self.trainer.scaled
         error = self.trace.path[-1] - scaled.optimum
         missed = self.trainer.misses(error) > 1
-        if scaled.problem.intercept and missed[1:].any():
-            missed[0] = False
+        telling = missed & ~scaled.problem.is_arbitrary
+        telling[: scaled.problem.first_slope] = False
+        if telling.any():
+            missed = telling
         return int(np.where(missed, np.abs(error), 0).argmax()) if missed.any() else None
 
 

@@ -32,7 +32,6 @@ def write_script(study: Study, fit: Fit) -> str:
     _scale(code, study, fit)
     _solve(code, fit)
     code.use("pipeline", "Pipeline")
-    code.use("metrics", "mean_squared_error")
     sources, target = sources_of(plain_terms(fit.preprocessing)), study.design.target
     texts = [text for source in (*sources, target.source) for text in (source.name, *source.levels)]
     template: Template = Template(_TEMPLATE.read_text("utf-8"), trim_blocks=True, keep_trailing_newline=True)

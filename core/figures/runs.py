@@ -85,7 +85,8 @@ def _loss_scale(fits: Sequence[DescentFit], curves: list[Array]) -> _LossScale:
     room = max(10.0, (start / floor) ** 0.25)
     top = min(max(float(curve.max()) for curve in curves), start * room, 1e305)
     pad = max(top / floor, 2.0) ** 0.04
-    title = f"{words(problem).title} of {text(fits[0].preprocessing.target.name, 24)} (log scale)"
+    measured = "+ penalty" if problem.is_penalised else f"of {text(fits[0].preprocessing.target.name, 24)}"
+    title = f"{words(problem).title} {measured} (log scale)"
     return _LossScale(floor, top, log_axis(title, floor / pad**2.5, max(top, floor) * pad), best)
 
 

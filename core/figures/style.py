@@ -67,7 +67,8 @@ def log_axis(title: str, low: float, high: float) -> Spec:
     ends = [math.log10(low), math.log10(high)]
     decades = ends[1] - ends[0]
     if decades < 1.5:
-        return axis(title, type="log", range=ends, nticks=6, minorloglabels="complete")
+        marks = {"dtick": "D2"} if decades > 0.8 else {"nticks": 6}  # at 1, 2 and 5
+        return axis(title, type="log", range=ends, minorloglabels="complete", **marks)
     step = math.ceil(decades / 7)
     powers = range(math.ceil(ends[0] / step) * step, math.floor(ends[1]) + 1, step)
     labels = [number(10.0**power) if abs(power) < 4 else f"1e{power}" for power in powers]

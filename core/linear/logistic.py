@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Columns
+from ..arrays import Array, Columns, Mask
 from ..errors import InputError
 from . import newton
 from .basis import Basis
@@ -35,6 +35,15 @@ class LogisticProblem(Problem):
     @property
     def gradient_noise(self) -> float:
         return 0.5
+
+    @property
+    def is_penalised(self) -> bool:
+        return bool(self.penalty.any())
+
+    @property
+    def is_arbitrary(self) -> Mask:
+        held_back = (self.penalty > 0) & ~self.penalty.all()
+        return np.concatenate((np.zeros(self.first_slope, bool), held_back))
 
     @property
     def standard_errors(self) -> Array | None:

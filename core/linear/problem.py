@@ -66,6 +66,16 @@ class Problem(ABC):
         return False
 
     @property
+    def is_penalised(self) -> bool:
+        """Whether `best_loss` includes a penalty."""
+        return False
+
+    @property
+    def is_arbitrary(self) -> Mask:
+        """The weights that a penalty sets, among others that the rows do. They make poor examples."""
+        return np.zeros(len(self.weights), bool)
+
+    @property
     def loss_noise(self) -> float:
         """A loss under this is only rounding."""
         return 0.0
@@ -135,7 +145,8 @@ class Problem(ABC):
 
     def correct_digits(self, weights: Array) -> float:
         """−log₁₀ of the relative error of the worst weight."""
-        error = float(np.max(np.abs(weights - self.weights) / self.weight_sizes))
+        errors = np.abs(weights - self.weights) / self.weight_sizes
+        error = float(errors[~self.is_arbitrary].max())
         return -math.log10(max(error, 10**-MOST_DIGITS)) if error < 1 else 0.0
 
     def digits_needed(self, weights: Array) -> int:

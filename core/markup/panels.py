@@ -79,12 +79,13 @@ def _epochs(fit: DescentFit) -> str:
 
 def solver_table(fits: Sequence[Fit]) -> Markup:
     """Solvers by scalers."""
-    header = ["Solver", *map(parts.scaler, dict.fromkeys(fit.scaler for fit in fits))]
+    header = [
+        f"{words(fits[0].problem).title} by solver",
+        *map(parts.scaler, dict.fromkeys(fit.scaler for fit in fits)),
+    ]
     rows: dict[str, list[str]] = {}
     for fit in fits:
-        cell = parts.joined(
-            f"{words(fit.problem).title} {loss(fit.problem, fit.loss, 6)}", parts.small(_grade(fit))
-        )
+        cell = parts.joined(loss(fit.problem, fit.loss, 6), parts.small(_grade(fit)))
         rows.setdefault(fit.solver, [solver_title(fit.solver, fit.problem.has_classes)]).append(cell)
     return parts.table([header, *rows.values()])
 

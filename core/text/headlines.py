@@ -11,7 +11,7 @@ from ..descent.run import Outcome
 from ..scaling.scalers import SCALERS
 from ..wording import about, count, join, number, percent, quote, sentences
 from . import descent
-from .fits import loss, title_of, words
+from .fits import loss, solver_title, title_of, words
 
 
 class Headline(NamedTuple):
@@ -70,6 +70,19 @@ def _tally(converged: int, runs: int) -> str:
     return f"{converged} of {runs} runs {'converges' if converged == 1 else 'converge'}"
 
 
+def _fooled(fits: Sequence[Fit]) -> list[str]:
+    """The solvers that lose digits, each with the scalers under which it does."""
+    found = []
+    for solver in dict.fromkeys(fit.solver for fit in fits):
+        own = [fit for fit in fits if fit.solver == solver]
+        inaccurate = [fit for fit in own if fit.outcome == Outcome.INACCURATE]
+        if len(inaccurate) == len(own) > 1:
+            found.append(f"{solver_title(solver, own[0].problem.has_classes)} under each scaler")
+        else:
+            found += map(title_of, inaccurate)
+    return found
+
+
 def direct(best: Fit, fits: Sequence[Fit]) -> Headline:
     """Whether the scaler changes the best fit, and which solvers are fooled."""
     reshaped = dict.fromkeys(fit.scaler for fit in fits if not fit.preprocessing.affine)
@@ -82,7 +95,7 @@ def direct(best: Fit, fits: Sequence[Fit]) -> Headline:
     if problem.degrees_of_freedom <= 0:
         return Headline("Too few rows remain to judge the fit.", "Any numbers would be matched exactly.")
     grade = "A scaler that shifts and stretches a column changes its coefficient to match."
-    if fooled := [title_of(fit) for fit in fits if fit.outcome == Outcome.INACCURATE]:
+    if fooled := _fooled(fits):
         verb = "loses" if len(fooled) == 1 else "lose"
         cause = "a solver can stop short" if problem.has_classes else "rounding can fool a solver"
         grade = f"But {cause}: {join(fooled, 4)} {verb} digits."

@@ -35,7 +35,7 @@ def gap_controls(lab: Lab) -> None:
         if session.workspace.upload:
             session.reread()
 
-    with controls.row():
+    with st.container(horizontal=True, gap="medium"):
         tip = "Auto drops incomplete rows if that costs at most 5% of them, or five, and otherwise fills."
         controls.choice(
             "gaps", "Rows with gaps", {t: t.capitalize() for t in GAP_TREATMENTS}, design.gaps, help=tip

@@ -36,7 +36,9 @@ def target_menus(lab: Lab) -> None:
     apply = partial(set_use, lab, use=Use.TARGET)
     controls.menu("target", "Target", names, target.name, apply, help="The column to predict.")
     if lab.selection.is_guess:
-        show.note("This target is a guess. Is it what you want to predict?")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            show.note("This is a guess.")
+            st.button("Keep it", on_click=partial(lab.session.change, target=target.name))
     if not lab.selection.has_classes:
         return
     classes = lab.latest(_classes, target)
