@@ -11,8 +11,8 @@ from ..arrays import Array, Columns, row_blocks, stack
 from ..descent.diagnosis import Diagnosis, diagnose
 from ..descent.run import Outcome, Run
 from ..linear.facts import LinearFact
-from ..linear.problem import MOST_DIGITS, Problem
-from ..linear.scaled import ScaledProblem, Scores
+from ..linear.problem import MOST_DIGITS, Problem, Scores
+from ..linear.scaled import ScaledProblem
 from ..prepare.facts import DesignFact
 from ..prepare.filling import Filler
 from ..prepare.new_rows import read_rows

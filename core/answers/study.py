@@ -13,7 +13,8 @@ from ..descent.rates import auto_work
 from ..descent.run import Outcome, descend
 from ..descent.trainer import Trainer, row_work
 from ..errors import InputError
-from ..linear.scaled import ScaledProblem, Scores
+from ..linear.problem import Scores
+from ..linear.scaled import ScaledProblem
 from ..linear.solvers import DIRECT_SOLVERS, REFERENCE, PenalisedSolver
 from ..options.groups import DesignOptions, SolverOptions, StudyOptions
 from ..prepare.design import Design, build

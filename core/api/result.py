@@ -9,8 +9,7 @@ from ..answers.fits import DescentFit, Fit
 from ..arrays import Array
 from ..descent.run import Outcome
 from ..errors import InputError
-from ..linear.problem import Loss
-from ..linear.scaled import Scores
+from ..linear.problem import Loss, Scores
 from ..text.fits import explanation
 from ..text.notes import notes
 from ..wording import sentences, strict

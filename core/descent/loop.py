@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array, Indices, Mask
 from ..compiled import Compiled, helper
+from . import losses
 from .losses import LossRule, margin
 from .optimizers import State, Update
 
@@ -149,5 +150,6 @@ def training_loop(
         return len(log.losses) - 1
 
     # Numba's cache notices changes to this file only, so the other sources go into the loop's name.
-    sources = "".join(inspect.getsource(part) for part in (margin, slope, summed, update))
-    return Compiled(train, reorder=True, variant=f"{update.__name__}_{zlib.crc32(sources.encode()):x}")
+    sources = inspect.getsource(losses) + inspect.getsource(update)
+    checksum = zlib.crc32(sources.encode())
+    return Compiled(train, reorder=True, variant=f"{summed.__name__}{update.__name__}_{checksum:x}")

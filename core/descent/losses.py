@@ -45,26 +45,38 @@ def _logistic_slope(prediction: float, y: float) -> float:
 
 @helper(reorder=True, inline=False)
 def _logistic_sum(rows: Array, w: Array, g: Array) -> float:
-    """A row's loss is log(1 + e^−|m|) + max(m, 0) − y·m. A block of rows shares one logarithm."""
-    total, k = 0.0, len(w)
-    padded, sums = np.zeros(k + 1), np.zeros(k + 1)  # the last column is y
-    for j in range(k):
-        padded[j] = w[j]
+    """The rows are stored by column, so that each loop over a block takes several rows at once."""
+    total, columns, k = 0.0, rows.T, len(w)
+    margins, slopes = np.empty(_BLOCK_ROWS), np.empty(_BLOCK_ROWS)
+    g.fill(0.0)
     for start in range(0, len(rows), _BLOCK_ROWS):
-        block, product = rows[start : start + _BLOCK_ROWS], 1.0
-        margins, slopes = block @ padded, np.empty(len(block))
-        for i in range(len(block)):
-            slopes[i] = math.exp(-abs(margins[i]))
-        for i in range(len(block)):
-            m, tail, y = margins[i], slopes[i], block[i, k]
-            product *= 1 + tail
-            total += max(m, 0.0) - y * m
-            slopes[i] = (1.0 if m > 0 else tail) / (1 + tail) - y
-        total += math.log(product)
-        sums += slopes @ block
-    for j in range(k):
-        g[j] = sums[j]
+        stop = start + _BLOCK_ROWS
+        margins.fill(0.0)
+        for j in range(k):
+            column, weight = columns[j, start:stop], w[j]
+            for i in range(len(column)):
+                margins[i] += weight * column[i]
+        total += _block_loss(margins, columns[k, start:stop], slopes)
+        for j in range(k):
+            column, pull = columns[j, start:stop], 0.0
+            for i in range(len(column)):
+                pull += slopes[i] * column[i]
+            g[j] += pull
     return total
+
+
+@helper(reorder=True)
+def _block_loss(margins: Array, y: Array, slopes: Array) -> float:
+    """A row's loss is log(1 + e^−|m|) + max(m, 0) − y·m, and a block shares one logarithm."""
+    total, product = 0.0, 1.0
+    for i in range(len(y)):
+        slopes[i] = math.exp(-abs(margins[i]))
+    for i in range(len(y)):
+        m, tail = margins[i], slopes[i]
+        product *= 1 + tail
+        total += (m if m > 0 else 0.0) - y[i] * m
+        slopes[i] = (1.0 if m > 0 else tail) / (1 + tail) - y[i]
+    return total + math.log(product)
 
 
 @dataclass(frozen=True)

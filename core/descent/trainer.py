@@ -94,9 +94,9 @@ class Trainer:
 
     def rows(self, columns: Columns) -> Array:
         """The rows [A, b] to train on. Full batches of a quadratic loss need only R."""
-        return (
-            self.scaled.system if self.full_batch and self.loss.is_quadratic else self.scaled.table(columns)
-        )
+        if not self.full_batch:
+            return self.scaled.table(columns)
+        return self.scaled.system if self.loss.is_quadratic else self.scaled.table(columns, order="F")
 
     @cached_property
     def tolerance(self) -> Array:
@@ -116,9 +116,11 @@ class Trainer:
     def train(self, rows: Array, rate: float) -> Trace:
         scaled, problem = self.scaled, self.scaled.problem
         # The loop's objective is `least` at the optimum, and rises by 1 for each `unit` of the loss.
-        objective, least = Objective(rows, scaled.penalty_rows), problem.best_loss * problem.rows
         if self.loss.is_quadratic:
             objective, least = Objective(scaled.system, scaled.penalty_rows[:0]), 0.0
+        else:
+            objective = Objective(np.asfortranarray(rows), scaled.penalty_rows)
+            least = problem.best_loss * problem.rows
         unit = scaled.target_spread**2 / problem.rows
         goal = Goal(least + LOSS_TOLERANCE * problem.null_loss / unit, self._weight_goal())
         batches = Batches(rows[:0] if self.full_batch else rows, self.batch, self.seed)

@@ -1,7 +1,7 @@
 """The reference answer of logistic regression."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,12 @@ from . import newton
 from .basis import Basis
 from .factor import blocks, invert
 from .facts import Separable
-from .problem import Loss, Problem, unit_errors
+from .problem import Loss, Problem, Scores, unit_errors
 
 _MOST_KEPT_CELLS = 25_000_000  # more are worked out again at each pass, to spare memory
-_LONG = 10_000  # rows, from which a sample's answer is a quicker start
-_STRIDE = 17
+_BLOCK_CELLS = 80_000
+_DEAR_HESSIAN = 1e6  # multiplications
+_STRIDE, _ROWS_PER_WEIGHT = 17, 40  # of a sample whose answer is a good start
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class LogisticProblem(Problem):
     loss = Loss.LOGISTIC
     hessian: Array  # R, where RᵀR/n is the loss's Hessian at the optimum, in anchored weights
     penalty: Array  # for each feature, its standard deviation or 0
+    scores: Scores
 
     @property
     def null_loss(self) -> float:
@@ -56,9 +58,9 @@ def logistic(basis: Basis, columns: Columns) -> Problem:
     factor, features = basis.factor, basis.factor.without_last()
     r = features.system(basis.intercept) / math.sqrt(factor.rows)
     inverse, first = invert(r), 1 if basis.intercept else 0
-    rows = _signed_rows(columns, basis, inverse)
+    rows, start = _orthogonal_rows(columns, basis, inverse)
     sizes = np.where(features.constant, features.magnitude, features.std)
-    minimum, penalty = _minimum(rows, inverse[first:] * sizes[:, None], _start(rows, factor.rows, len(r)))
+    minimum, penalty = _minimum(rows, inverse[first:] * sizes[:, None], start)
     weights = inverse @ minimum.v
     anchored_intercept, anchor = 0.0, None
     if basis.intercept:
@@ -69,33 +71,62 @@ def logistic(basis: Basis, columns: Columns) -> Problem:
         basis = basis._replace(facts=[*basis.facts, Separable(separating, bool(penalty.all()))])
     hessian = minimum.cholesky @ r
     answer = weights, anchored_intercept, minimum.loss / factor.rows, unit_errors(hessian, anchor)
-    return LogisticProblem(*basis, *answer, hessian, np.where(penalty, sizes, 0.0))
+    scores = class_scores(minimum.v @ block for block in rows())
+    return LogisticProblem(*basis, *answer, hessian, np.where(penalty, sizes, 0.0), scores)
 
 
-def _signed_rows(columns: Columns, basis: Basis, inverse: Array) -> newton.Blocks:
+def class_scores(blocks_of_margins: Iterable[Array]) -> Scores:
+    """A margin is positive where its row is classed rightly. One of 0 is half right."""
+    loss = squares = lead = rows = 0.0
+    for margins in blocks_of_margins:
+        wrong = newton.misses(margins)
+        loss += newton.summed_loss(margins)
+        squares += float(wrong @ wrong)
+        lead += np.count_nonzero(margins > 0) - np.count_nonzero(margins < 0)
+        rows += len(margins)
+    return Scores(loss / rows, squares / rows, (rows + lead) / (2 * rows))
+
+
+def _orthogonal_rows(columns: Columns, basis: Basis, inverse: Array) -> tuple[newton.Blocks, Array]:
+    """The rows as Newton's method wants them, and the weights to start it from."""
+    count, width = basis.factor.rows, len(inverse)
+    if count * width > _MOST_KEPT_CELLS:
+        return lambda: (inverse.T @ block for block in _signed(columns, basis)), np.zeros(width)
+    rows, stop = np.empty((width, count)), 0
+    for block in _signed(columns, basis):
+        start, stop = stop, stop + block.shape[1]
+        np.matmul(inverse.T, block, out=rows[:, start:stop])
+    return _in_blocks(rows), _start(rows)
+
+
+def _signed(columns: Columns, basis: Basis) -> Iterator[Array]:
     anchor = basis.factor.anchor if basis.intercept else np.zeros(len(columns))
-    first = 0 if basis.intercept else 1
-
-    def rows() -> Iterator[Array]:
-        for block in blocks(columns, anchor):
-            orthogonal = inverse.T @ block[first:-1]
-            orthogonal *= 2 * block[-1] - 1
-            yield orthogonal
-
-    if basis.factor.rows * len(inverse) > _MOST_KEPT_CELLS:
-        return rows
-    kept = list(rows())
-    return lambda: kept
+    for block in blocks(columns, anchor):
+        features = block[:-1] if basis.intercept else block[1:-1]
+        features *= 2 * block[-1] - 1
+        yield features
 
 
-def _start(rows: newton.Blocks, count: int, width: int) -> Array:
-    if count < _LONG:
-        return np.zeros(width)
-    sample = np.hstack([block[:, ::_STRIDE].copy() for block in rows()])
-    parts = np.array_split(sample, 1 + sample.shape[1] // 2000, axis=1)
-    start = _start(lambda: parts, sample.shape[1], width)
-    found = newton.minimise(lambda: parts, np.empty((0, width)), start, may_separate=True)
-    return found.v if isinstance(found, newton.Minimum) else np.zeros(width)
+def _in_blocks(rows: Array) -> newton.Blocks:
+    parts = np.array_split(rows, 1 + rows.size // _BLOCK_CELLS, axis=1)
+    return lambda: parts
+
+
+def _start(rows: Array) -> Array:
+    """Where Hessians are dear, all but Newton's last step are taken without them."""
+    width, count = rows.shape
+    zero = np.zeros(width)
+    if count * width**2 < _DEAR_HESSIAN:
+        return zero
+    v, inverse_hessian = zero, np.eye(width) * 4 / count  # exact at zero, as the columns are orthogonal
+    if count >= _STRIDE * _ROWS_PER_WEIGHT * width:
+        sample = np.ascontiguousarray(rows[:, ::_STRIDE])
+        found = newton.minimise(_in_blocks(sample), np.empty((0, width)), _start(sample), may_separate=True)
+        if isinstance(found, newton.Minimum):
+            inverse = invert(found.cholesky)
+            v, inverse_hessian = found.v, inverse @ inverse.T / _STRIDE
+    near = newton.approach(_in_blocks(rows), v, inverse_hessian)
+    return zero if near is None else near
 
 
 def _minimum(rows: newton.Blocks, standardised: Array, start: Array) -> tuple[newton.Minimum, Array]:

@@ -17,6 +17,9 @@ Blocks = Callable[[], Iterable[Array]]  # the rows, a block at a time: shape (we
 _MOST_STEPS = 100
 _USUAL_STEPS = 8  # a search that takes more may be running off to infinity
 _LAST_STEP = 1e-8  # in margins; the error that is left after it is about its square
+_MOST_CHEAP_STEPS = 40
+_LAST_CHEAP_STEP = 1e-7  # it leaves about a twentieth of itself, which one step of Newton's removes
+_SLAB_WORK = 250_000  # multiplications; for a larger product BLAS wakes threads, and is slower for it
 
 
 class Point(NamedTuple):
@@ -41,19 +44,56 @@ class Unbounded(NamedTuple):
     direction: Array | None
 
 
+def misses(margins: Array) -> Array:
+    """The probability that each row gives to the wrong class."""
+    with np.errstate(over="ignore"):
+        odds = np.exp(margins)
+    odds += 1
+    return np.reciprocal(odds, odds)
+
+
+def summed_loss(margins: Array) -> float:
+    return float(np.log1p(np.exp(-np.abs(margins))).sum() - np.minimum(margins, 0).sum())
+
+
 def evaluate(blocks: Blocks, penalty: Array, v: Array) -> Point:
     hessian = penalty.T @ penalty
     gradient = hessian @ v
     loss, least_margin = float(v @ gradient) / 2, np.inf
+    slab = max(_SLAB_WORK // len(v) ** 2, 500)
     for rows in blocks():
         margins = v @ rows
-        tail = np.exp(-np.abs(margins))
-        likelier = 1 / (1 + tail)
-        loss += float(np.log1p(tail).sum() - np.minimum(margins, 0).sum())
-        gradient -= rows @ np.where(margins > 0, tail * likelier, likelier)
-        hessian += (rows * (tail * likelier * likelier)) @ rows.T
+        wrong = misses(margins)
+        loss += summed_loss(margins)
+        gradient -= rows @ wrong
+        weighted = rows * np.sqrt(wrong * (1 - wrong))
+        for start in range(0, len(margins), slab):
+            part = weighted[:, start : start + slab]
+            hessian += part @ part.T
         least_margin = min(least_margin, float(margins.min()))
     return Point(v, loss, gradient, hessian, least_margin)
+
+
+def approach(blocks: Blocks, v: Array, inverse_hessian: Array) -> Array | None:
+    """The minimum by BFGS, whose steps need no Hessian of the rows. None if it does not get there."""
+
+    def gradient_at(v: Array) -> Array:
+        return -sum((rows @ misses(v @ rows) for rows in blocks()), np.zeros(len(v)))
+
+    gradient = gradient_at(v)
+    for _ in range(_MOST_CHEAP_STEPS):
+        step = -inverse_hessian @ gradient
+        v = v + step
+        if step @ step <= _LAST_CHEAP_STEP**2:
+            return v
+        change = gradient_at(v) - gradient
+        gradient, bend = gradient + change, step @ change
+        if not bend > 0:
+            break
+        turned = inverse_hessian @ change / bend
+        half = np.outer(step, (1 + change @ turned) / (2 * bend) * step - turned)
+        inverse_hessian = inverse_hessian + half + half.T
+    return None
 
 
 def minimise(blocks: Blocks, penalty: Array, start: Array, may_separate: bool) -> Minimum | Unbounded:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,12 @@ MOST_DIGITS = 15.0
 class Loss(StrEnum):
     SQUARED = "squared"
     LOGISTIC = "logistic"
+
+
+class Scores(NamedTuple):
+    loss: float  # without any penalty
+    mse: float  # for classes, of the probabilities
+    accuracy: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import lapack
@@ -12,17 +12,11 @@ from scipy.linalg import lapack
 from ..arrays import Array, Columns
 from ..scaling.fitted import FittedScaler
 from .factor import Factor, blocks, triangle
-from .problem import Problem
+from .problem import Problem, Scores
 
 _MOST_REAL_ROWS = 20_000
 # Gives penalised slopes, for the centred rows [A, b] of a loss that is averaged over so many rows.
 Slopes = Callable[[Array, int], Array]
-
-
-class Scores(NamedTuple):
-    loss: float  # without any penalty
-    mse: float  # for classes, of the probabilities
-    accuracy: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +77,9 @@ class ScaledProblem:
         """P, where the problem's own penalty adds ‖P·θ‖²/2 to the summed loss."""
         return np.empty((0, len(self.problem.weights)))
 
-    def table(self, columns: Columns) -> Array:
+    def table(self, columns: Columns, order: Literal["C", "F"] = "C") -> Array:
         """[A, b] in the table's own rows: shape (n, k + 1)."""
-        rows, start = np.empty((len(columns[0]), len(self.problem.weights) + 1)), 0
+        rows, start = np.empty((len(columns[0]), len(self.problem.weights) + 1), order=order), 0
         for block in blocks(columns, self._centres):
             rows[start : start + block.shape[1]] = self._stretch(block.T)
             start += block.shape[1]

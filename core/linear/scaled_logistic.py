@@ -10,9 +10,9 @@ import numpy as np
 from ..arrays import Array, Columns, row_blocks
 from ..scaling.fitted import FittedScaler
 from .factor import blocks, triangle
-from .logistic import LogisticProblem
-from .problem import Problem
-from .scaled import ScaledProblem, Scores, Slopes, spectral_norm
+from .logistic import LogisticProblem, class_scores
+from .problem import Problem, Scores
+from .scaled import ScaledProblem, Slopes, spectral_norm
 
 _MOST_STEPS = 100
 
@@ -77,20 +77,13 @@ class ScaledLogistic(ScaledProblem):
         return _newton(self.table(columns), step, lambda theta: cost(theta[self.problem.first_slope :]))
 
     def scores(self, theta: Array, columns: Columns) -> Scores:
-        first = self.problem.first_slope
-        intercept, slopes = theta[:first].sum(), self.unscaling[first:, first:] @ theta[first:]
-        loss = squares = right = 0.0
-        for block in blocks(columns, self._centres):
-            margins, y = intercept + slopes @ block[1:-1], block[-1]
-            loss += float(log_losses(margins, y).sum())
-            misses = sigmoid(margins) - y
-            squares += float(misses @ misses)
-            right += np.count_nonzero((margins > 0) == (y == 1))
-        rows = len(columns[0])
-        return Scores(loss / rows, squares / rows, right / rows)
+        return self.problem.scores if theta is self.optimum else self.holdout_scores(theta, columns)
 
     def holdout_scores(self, theta: Array, held: Columns) -> Scores:
-        return self.scores(theta, held)
+        first = self.problem.first_slope
+        intercept, slopes = theta[:first].sum(), self.unscaling[first:, first:] @ theta[first:]
+        rows = blocks(held, self._centres)
+        return class_scores((intercept + slopes @ block[1:-1]) * (2 * block[-1] - 1) for block in rows)
 
     def holdout_losses(self, thetas: Array, held: Columns) -> Array:
         rows = self.table(held)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -60,11 +61,17 @@ class Column:
 
     def levels(self, rows: Indices | slice = slice(None)) -> tuple[Indices, list[str]]:
         """The column as codes into its sorted labels. A gap has the code −1."""
-        values = self.series.iloc[rows]
-        if values.dtype == object:
-            values = as_text(values)
-        codes, found = pd.factorize(values, sort=True)
-        return codes, [label(value) for value in found]
+        codes, labels = self._all_levels
+        if isinstance(rows, slice) and rows == slice(None):
+            return codes, labels
+        present = np.bincount(codes[rows] + 1, minlength=len(labels) + 1)[1:] > 0
+        return np.append(np.cumsum(present) - 1, -1)[codes[rows]], list(compress(labels, present))
+
+    @cached_property
+    def _all_levels(self) -> tuple[Indices, list[str]]:
+        series = as_text(self.series) if self.series.dtype == object else self.series
+        codes, found = pd.factorize(series, sort=True)
+        return codes, [label(value) for value in found.tolist()]
 
 
 @dataclass(slots=True, eq=False)

@@ -8,8 +8,7 @@ from ..answers.study import Study
 from ..datasets.generator import Recipe
 from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome
-from ..linear.problem import Loss, Problem
-from ..linear.scaled import Scores
+from ..linear.problem import Loss, Problem, Scores
 from ..linear.solvers import DIRECT_SOLVERS, REFERENCE
 from ..models.folds import Sample
 from ..prepare.facts import GapsFilled
