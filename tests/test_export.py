@@ -153,3 +153,15 @@ def test_a_penalised_solver_is_exported_as_its_entry_says(reproduces, monkeypatc
     assert isinstance(doubled, PenalisedSolver)
     monkeypatch.setitem(DIRECT_SOLVERS, "svd", doubled)
     assert "Ridge(alpha=60.0)" in reproduces(noisy(), solver="svd", penalty=30)
+
+
+def test_a_script_reads_a_missing_label_as_the_fit_does(tmp_path):
+    frame = with_gaps().assign(
+        kind=np.resize(["a", "b", "b"], 200), side=np.resize(["l", "l", "r"], 200)[::-1]
+    )
+    study, result = study_and_fit(frame, target="y")
+    (tmp_path / "model.py").write_text(write_script(study, result), encoding="utf-8")
+    (tmp_path / "data.csv").write_bytes(sheets.to_csv(sheets.cleaned(study, result)))
+    new = frame.drop(columns="y").assign(kind=None, side=None)
+    model = runpy.run_path(str(tmp_path / "model.py"))["model"]
+    assert model.predict(new) == pytest.approx(fit(frame, "y").predict(new))

@@ -163,3 +163,26 @@ def test_a_total_in_single_precision_is_dependent():
 def test_a_guessed_target_is_called_a_guess():
     assert said(fit(noisy()), "guess")
     assert not said(fit(noisy(), "y"), "guess")
+
+
+def test_a_rare_gap_among_labels_takes_the_commonest_label():
+    frame = noisy(rows=400).assign(kind=[None, *np.resize(["a", "b", "b"], 399)])
+    result = fit(frame, "y", gaps="fill")
+    assert result.coefficients == fit(frame.fillna("b"), "y").coefficients
+    assert result.predict(frame.assign(kind=None)) == pytest.approx(result.predict(frame.assign(kind="b")))
+
+
+def test_a_rare_class_is_not_dropped_with_its_gaps():
+    frame = pd.DataFrame({"x": [None, None, *range(198)], "y": [1] * 3 + [0] * 197})
+    assert fit(frame, "y", features=["x"]).rows_used == 200
+
+
+def test_one_mark_does_not_hide_another():
+    frame = pd.DataFrame({"x": [350.1, 351, -99.99, -999.9, 352, 353, 354, 355], "y": range(8)})
+    assert fit(frame, "y").rows_dropped == 2
+
+
+def test_readings_under_a_limit_do_not_make_classes():
+    frame = pd.DataFrame({"x": np.arange(100) / 7, "y": [5 + i / 100 for i in range(60)] + ["<LOD"] * 40})
+    result = fit(read_table(frame.to_csv(index=False).encode()).frame, "y")
+    assert (result.loss, result.rows_used) == ("squared", 60)

@@ -8,7 +8,7 @@ from sklearn.linear_model import Lasso, LogisticRegression
 from sklearn.metrics import accuracy_score, log_loss
 from sklearn.preprocessing import StandardScaler
 
-from core import InputError, fit, load_dataset
+from core import InputError, fit, load_dataset, read_table
 from core.answers.settings import SOLVERS
 from tests.conftest import noisy, weights, with_classes
 from tests.exact_logistic import correct_digits, exact_weights, hard_tables
@@ -131,3 +131,30 @@ def test_the_log_loss_needs_classes():
 
 def test_the_generator_makes_classes():
     assert fit(load_dataset("age_income", classes=True).frame).loss == "logistic"
+
+
+def test_spellings_of_yes_and_no_are_two_classes():
+    frame = pd.DataFrame({"x": np.arange(100) % 7 / 2, "y": ["no"] * 35 + ["No"] * 25 + ["Yes"] * 40})
+    result = fit(read_table(frame.to_csv(index=False).encode()).frame, "y")
+    assert result.predict(frame).mean() == pytest.approx(0.4)
+
+
+def test_a_few_rows_of_0_and_1_are_classes():
+    assert fit(pd.DataFrame({"x": [0.5, 1, 2, 3, 4, 6], "y": [0, 0, 1, 0, 1, 1]})).loss == "logistic"
+
+
+def test_a_chosen_penalty_is_not_called_the_default():
+    notes = fit(load_dataset("wine").frame, solver="ridge", penalty=100).notes
+    assert not any("C = 1" in note for note in notes)
+
+
+def test_a_class_that_is_all_held_out_is_named():
+    frame = pd.DataFrame({"x": np.arange(20) / 3, "y": [1] + [0] * 19})
+    with pytest.raises(InputError, match="After the hold-out, none of the training rows have “y=1”"):
+        for seed in range(10):
+            fit(frame, "y", holdout=0.5, seed=seed)
+
+
+def test_scale_is_not_blamed_on_standardised_columns():
+    frame = with_classes().assign(kind=["rare"] + ["usual"] * 299)
+    assert "as wide as" not in " ".join(fit(frame, "y", solver="gd", epochs=5).notes)

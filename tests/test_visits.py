@@ -190,3 +190,17 @@ def test_the_uploader_names_the_table_in_use(visitor):
     visitor.click("Remove")
     assert "houses.csv" not in visitor.sidebar()
     assert visitor.settings() == {"data": "five_rows"}
+
+
+def test_a_fix_from_the_check_up_can_be_undone(visitor):
+    frame = noisy(rows=200).assign(x1=lambda f: (f.x1.abs() + 60).mask(f.index < 40, 0))
+    visitor.open("/data")
+    visitor.upload(as_file(frame))
+    visitor.wait_for("40 zeros may be gaps")
+    visitor.click("Read 0 as a gap")
+    assert "gaps filled in 40 rows" in visitor.text()
+    assert visitor.settings()["missing"] == "x1=0"
+    visitor.click("Undo")
+    assert "missing" not in visitor.settings()
+    visitor.click("Keep it")
+    assert (visitor.settings()["target"], "guess" in visitor.text()) == ("y", False)

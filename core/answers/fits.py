@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Array, Columns, row_blocks, stack
 from ..descent.diagnosis import Diagnosis, diagnose
 from ..descent.run import Outcome, Run
-from ..linear.facts import LinearFact
+from ..linear.facts import LinearFact, Separable
 from ..linear.problem import MOST_DIGITS, Problem, Scores
 from ..linear.scaled import ScaledProblem
 from ..prepare.facts import DesignFact
@@ -71,6 +71,10 @@ class Fit(ABC):
     @property
     def problem(self) -> Problem:
         return self.scaled.problem
+
+    @property
+    def facts(self) -> list[StudyFact]:
+        return self.preprocessing.facts
 
     @property
     def has_answer(self) -> bool:
@@ -146,6 +150,11 @@ class PenalisedFit(Fit):
     """It answers another question than the reference does, so it has no grade and no standard errors."""
 
     penalty: float
+
+    @property
+    def facts(self) -> list[StudyFact]:
+        """Its own penalty takes the place of the one that separable classes get."""
+        return [fact for fact in super().facts if not (self.penalty and isinstance(fact, Separable))]
 
     @property
     def outcome(self) -> Outcome:

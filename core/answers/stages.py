@@ -44,7 +44,7 @@ class ScaledStage:
 
 def solve_design(design: Design, intercept: bool) -> Stages:
     training = design.columns(design.training)
-    check_target(design.target.name, training[-1])
+    check_target(design, training[-1])
     held = None if design.held is None else design.columns(design.held)
     epsilon = np.array([*(_epsilon(term, design.terms) for term in design.terms), EPS])
     labels = [*design.labels, design.target.name]

@@ -67,7 +67,7 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        return [*notes(self._fit.preprocessing.facts), *explanation(self._fit)]
+        return [*notes(self._fit.facts), *explanation(self._fit)]
 
     @property
     def losses(self) -> Array | None:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any
 
 from .. import limits
-from .diagnosis import Correlation, Diagnosis, Offset, ScaleGap, WellConditioned
+from .diagnosis import Correlation, Diagnosis, FlatLoss, Offset, ScaleGap, WellConditioned
 from .run import Outcome, Run
 
 
@@ -33,7 +33,7 @@ _MOMENTUM = Cure(Remedy.MOMENTUM, {"solver": "momentum", "learning_rate": None})
 def rate_is_to_blame(run: Run, diagnosis: Diagnosis) -> bool:
     """Correlation slows a run, but does not make it diverge or bounce."""
     unstable = run.outcome in (Outcome.DIVERGED, Outcome.HOVERING)
-    return unstable and isinstance(diagnosis, WellConditioned | Correlation)
+    return unstable and isinstance(diagnosis, WellConditioned | FlatLoss | Correlation)
 
 
 def cures(run: Run, diagnosis: Diagnosis) -> list[Cure]:
@@ -47,7 +47,7 @@ def cures(run: Run, diagnosis: Diagnosis) -> list[Cure]:
 
 def _for_the_columns(run: Run, diagnosis: Diagnosis) -> list[Cure]:
     match diagnosis:
-        case WellConditioned():
+        case WellConditioned() | FlatLoss():
             return []
         case Offset():
             return [_STANDARDISE if diagnosis.intercept else _WHITEN]

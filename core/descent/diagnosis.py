@@ -27,6 +27,14 @@ class WellConditioned:
 
 
 @dataclass(frozen=True)
+class FlatLoss:
+    """The columns are alike, but the log loss is nearly flat in some direction."""
+
+    cause: ClassVar[None] = None
+    condition_number: float
+
+
+@dataclass(frozen=True)
 class Offset:
     """A column lies so far from zero that it looks like the intercept's, or like another such."""
 
@@ -56,7 +64,7 @@ class Correlation:
     condition_number: float  # once standardised
 
 
-Diagnosis = WellConditioned | Offset | ScaleGap | Correlation
+Diagnosis = WellConditioned | FlatLoss | Offset | ScaleGap | Correlation
 
 
 def diagnose(scaled: ScaledProblem) -> Diagnosis:
@@ -78,7 +86,10 @@ def diagnose(scaled: ScaledProblem) -> Diagnosis:
     if offset > scale:
         j = int(np.argmin(std / np.hypot(mean, std)))
         return Offset(problem.names[j], float(mean[j]), float(std[j]), problem.intercept)
-    return _scale_gap(problem, std if problem.intercept else np.hypot(mean, std))
+    gap = _scale_gap(problem, std if problem.intercept else np.hypot(mean, std))
+    if gap.ratio < 2 and problem.has_classes:  # rows that are surely classed give no curvature
+        return FlatLoss(whole)
+    return gap
 
 
 def _factors(scaled: ScaledProblem, mean: Array, centred: Array, std: Array) -> tuple[float, float, float]:

@@ -68,8 +68,10 @@ def _encoder(code: Code, source: Source, terms: list[Term]) -> str:
 
 def _label_encoder(code: Code, source: Source, levels: list[str]) -> str:
     """scikit-learn's own serves where the labels are plain text in any frame."""
-    if not any(level in (GAP, OTHER, "True", "False") or is_numeral(level) for level in source.levels):
+    are_plain = not any(level in (OTHER, "True", "False") or is_numeral(level) for level in source.levels)
+    if are_plain and source.gap_level not in levels:
         options = {"categories": [levels], "handle_unknown": "ignore", "sparse_output": False}
         return code.call("preprocessing", "OneHotEncoder", **options)
     common = [level for level in source.levels if level not in (GAP, OTHER)] if OTHER in source.levels else []
-    return code.function(helpers().indicators, levels=levels, gap_marks=list(source.marks), common=common)
+    gaps = {"gap_marks": list(source.marks), "gap_level": source.gap_level}
+    return code.function(helpers().indicators, levels=levels, **gaps, common=common)

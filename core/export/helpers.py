@@ -12,17 +12,19 @@ def amounts(x: pd.DataFrame, gap_marks: list[object], limits: tuple[float, float
     return np.asarray(np.clip(x.mask(x.isin(gap_marks)).to_numpy(float), *limits))
 
 
-def indicators(x: pd.DataFrame, levels: list[str], gap_marks: list[str], common: list[str]) -> np.ndarray:
+def indicators(
+    x: pd.DataFrame, levels: list[str], gap_marks: list[str], gap_level: str | None, common: list[str]
+) -> np.ndarray:
     """A 0/1 column for each level. If some labels are listed as common, the others are pooled."""
 
-    def level_of(value: object) -> str:
+    def level_of(value: object) -> str | None:
         label = str(int(value) if isinstance(value, float) and value.is_integer() else value)
         if pd.isna(value) or label in gap_marks:
-            return "(gap)"
+            return gap_level
         return "(other)" if common and label not in common else label
 
-    found = np.array([level_of(value) for value in x.iloc[:, 0]])
-    return np.asarray(found[:, None] == np.array(levels), float)
+    found = np.array([level_of(value) for value in x.iloc[:, 0]], object)
+    return np.asarray(found[:, None] == np.array(levels, object), float)
 
 
 def terms(

@@ -66,11 +66,7 @@ def _as_written(design: Design, source: Source) -> object:
     values = (design.unfilled or design.values)[source]
     if source.levels:
         labels = pd.Categorical.from_codes(values, source.levels)
-        return (
-            labels.remove_categories(GAP)
-            if GAP in source.levels and source is not design.target.source
-            else labels
-        )
+        return labels.remove_categories(GAP) if source.gap_level == GAP else labels
     whole = np.abs(values).max() < 2**53 and (values % 1 == 0).all()
     return values.astype(np.int64) if whole else values
 

@@ -71,7 +71,7 @@ def splitter(rows: int, stratified: bool, seed: int) -> Any:
 def draw(table: Inspection, options: DesignOptions, most: int | None, budget: Budget) -> Sample:
     design = build(table, options, budget)
     target = design.target.source
-    check_target(design.target.name, design.target.compute(design.values[target]))
+    check_target(design, design.target.compute(design.values[target]))
     has_classes = bool(target.levels) and options.task != "regression"
     most = most or min(1000, max(100, 30_000 // len(design.terms)))
     size = min(most, design.rows)  # a kernel's work grows with the square of the rows

@@ -1,6 +1,7 @@
 """From a table and the visitor's choices to the columns that a model sees."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -21,12 +22,14 @@ from .facts import (
     RowsUnread,
 )
 from .filling import Filler
-from .gaps import gap_counts, has_gaps, used_rows
+from .gaps import UsedRows, gap_counts, has_gaps, used_rows
 from .roles import Role
 from .selection import MOST_CLASSES, Selection, require_data, require_features, select
-from .sources import FEW_LABELS, OTHER, Source, amount_source, holds_labels, label_source
+from .sources import FEW_LABELS, GAP, OTHER, Source, amount_source, holds_labels, label_source
 from .table import Inspection
 from .terms import Term, Values, compute, terms_of
+
+_YES = ("yes", "true")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +70,8 @@ def build(table: Inspection, options: DesignOptions, budget: limits.Budget) -> D
             f"{quote(selection.target.name)} holds amounts, and the logistic loss needs classes. "
             "Choose another target, or the squared loss."
         )
-    features, used = selection.features, used_rows(selection.target, selection.features, options.gaps)
-    sources = _sources(selection, used.rows, options.degree)
+    features, used = selection.features, used_rows(selection, options.gaps)
+    sources = _sources(selection, used, options.degree)
     _check_size(sources, used.count, options.degree, budget)
     target, target_facts = _target_term(selection, used.rows, options.positive)
     values = {source: source.read(column, used.rows) for source, column in zip(sources, features)}
@@ -92,23 +95,24 @@ def build(table: Inspection, options: DesignOptions, budget: limits.Budget) -> D
     )
 
 
-def _sources(selection: Selection, rows: Rows, degree: int) -> list[Source]:
+def _sources(selection: Selection, used: UsedRows, degree: int) -> list[Source]:
+    labels_of = partial(label_source, rows=used.rows, fills=used.fills)
     sources: dict[Column, Source] = {}
     poolable = []
     for column in selection.features:
         if column not in selection.categories and not holds_labels(column):
-            sources[column] = amount_source(column, rows)
+            sources[column] = amount_source(column, used.rows)
         elif column not in selection.categories and column.role == Role.LABEL:
-            sources[column] = label_source(column, rows, limits.FEATURES.most)
+            sources[column] = labels_of(column, most=limits.FEATURES.most)
             poolable.append(column)
         else:
-            sources[column] = label_source(column, rows)
+            sources[column] = labels_of(column)
     # Past the limit of features, the columns with many labels share the room that is left.
     excess = sum(_width(source, degree) for source in sources.values()) - limits.FEATURES.most
     many = [column for column in poolable if len(sources[column].levels) > FEW_LABELS]
     if excess > 0 and many:
         room = sum(len(sources[column].levels) for column in many) - excess
-        sources |= {column: label_source(column, rows, max(10, room // len(many))) for column in many}
+        sources |= {column: labels_of(column, most=max(10, room // len(many))) for column in many}
     return list(sources.values())
 
 
@@ -139,19 +143,22 @@ def _target_term(selection: Selection, rows: Rows, positive: str | None) -> tupl
             f"{quote(name)} cannot be the target: with {count(len(source.levels), 'different value')}"
             f" it holds neither amounts nor a few classes. Choose another."
         )
-    positive = source.levels[-1] if positive is None else positive
+    if positive is None:
+        positive = next((level for level in source.levels if level.casefold() in _YES), source.levels[-1])
     if positive not in source.levels:
         raise InputError(f"{quote(name)} has no class {quote(positive)}, only {names(source.levels)}.")
-    return Term(f"{name}={positive}", source, level=positive), [
-        ClassAsIndicator(name, positive, selection.has_log_loss)
-    ]
+    share = float(np.mean(column.levels(rows)[0] == source.levels.index(positive)))
+    fact = ClassAsIndicator(name, positive, len(source.levels), share, selection.has_log_loss)
+    return Term(f"{name}={positive}", source, level=positive), [fact]
 
 
 def _filling_facts(features: list[Column], sources: list[Source], rows: Rows) -> list[GapsFilled]:
     filled = int(np.count_nonzero(has_gaps(features, features[0].rows)[rows]))
     amounts = [column for column, source in zip(features, sources) if not source.levels]
-    labels = [column for column, source in zip(features, sources) if source.levels]
-    return [GapsFilled(filled, gap_counts(amounts, rows), gap_counts(labels, rows))] if filled else []
+    own_level = [column for column, source in zip(features, sources) if source.gap_level == GAP]
+    commonest = [column for column in features if column not in amounts + own_level]
+    counts = (gap_counts(columns, rows) for columns in (amounts, own_level, commonest))
+    return [GapsFilled(filled, *counts)] if filled else []
 
 
 def _encoding_facts(features: list[Column], sources: list[Source], rows: Rows) -> list[DesignFact]:
@@ -168,9 +175,19 @@ def _encoding_facts(features: list[Column], sources: list[Source], rows: Rows) -
     return facts + [DaysCounted(s.name, s.origin) for s in sources if s.origin is not None]
 
 
-def check_target(name: str, y: Array) -> None:
-    if is_constant(float(y.min()), float(y.max())):
+def check_target(design: Design, y: Array) -> None:
+    """`y` is the target in the training rows."""
+    if not is_constant(float(y.min()), float(y.max())):
+        return
+    target = design.target
+    if len(target.source.levels) > 1:
+        cause = "the hold-out" if design.held is not None else "dropping the outliers"
         raise InputError(
-            f"The target {quote(name)} is constant ({number(float(y[0]))}) in the rows used, so "
-            "there is nothing to predict. Choose another."
+            f"After {cause}, {'all' if y[0] else 'none'} of the training rows have {quote(target.name)}, so "
+            "there is nothing to tell apart. Keep those rows in, or predict a commoner class."
         )
+    lost = f", after {count(design.rows_dropped, 'row')} dropped" if design.rows_dropped else ""
+    raise InputError(
+        f"The target {quote(target.name)} is constant ({number(float(y[0]))}) in the rows used{lost}, so "
+        "there is nothing to predict. Choose another."
+    )

@@ -45,13 +45,16 @@ class DroppedForGaps:
 class GapsFilled:
     rows: int
     amounts: Counts
-    labels: Counts
+    own_level: Counts
+    commonest_label: Counts
 
 
 @dataclass(frozen=True)
 class ClassAsIndicator:
     target: str
     positive: str
+    classes: int
+    share: float  # of the rows that are positive
     has_log_loss: bool
 
 

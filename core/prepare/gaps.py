@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..wording import count, join, quote
 from .columns import Column
 from .facts import Counts, DroppedForGaps
+from .selection import Selection
 
 # So few incomplete rows are dropped, as R and statsmodels drop them.
 _CHEAP_SHARE = 0.05
@@ -39,10 +40,10 @@ def gap_counts(columns: Sequence[Column], rows: Rows = slice(None)) -> Counts:
     return {name: counts[name] for name in sorted(counts, key=lambda name: -counts[name]) if counts[name]}
 
 
-def used_rows(target: Column, features: Sequence[Column], treatment: str) -> UsedRows:
+def used_rows(selection: Selection, treatment: str) -> UsedRows:
     """A target is never filled."""
-    total = target.rows
-    fills = treatment == "fill" or (treatment == "auto" and _dropping_is_costly(target, features))
+    target, features, total = selection.target, selection.features, selection.target.rows
+    fills = treatment == "fill" or (treatment == "auto" and _dropping_is_costly(selection))
     deciding = [target] if fills else [target, *features]
     counts = gap_counts(deciding)
     rows: Rows = np.flatnonzero(~has_gaps(deciding, total)) if counts else slice(None)
@@ -54,9 +55,18 @@ def used_rows(target: Column, features: Sequence[Column], treatment: str) -> Use
     return UsedRows(rows, left, fills, [DroppedForGaps(total - left, total, counts)] if counts else [])
 
 
-def _dropping_is_costly(target: Column, features: Sequence[Column]) -> bool:
+def _dropping_is_costly(selection: Selection) -> bool:
+    target, features = selection.target, selection.features
     if not any(column.gap_count for column in features):
         return False
     known = target.rows - target.gap_count
-    lost = int(np.count_nonzero(has_gaps([target, *features], target.rows))) - target.gap_count
-    return lost > max(_CHEAP_ROWS, _CHEAP_SHARE * known) or known - lost < _FEWEST_ROWS
+    incomplete = has_gaps([target, *features], target.rows)
+    lost = int(np.count_nonzero(incomplete)) - target.gap_count
+    if lost > max(_CHEAP_ROWS, _CHEAP_SHARE * known) or known - lost < _FEWEST_ROWS:
+        return True
+    return selection.has_log_loss and _halves_a_class(target, incomplete)
+
+
+def _halves_a_class(target: Column, dropped: Mask) -> bool:
+    codes = target.levels()[0] + 1  # 0 is a gap
+    return bool((2 * np.bincount(codes, dropped) >= np.bincount(codes))[1:].any())

@@ -11,7 +11,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Mask
+from ..arrays import Array, Mask
 from .values import Numbers, label
 
 # Distances are in ranges of the column's other values.
@@ -124,6 +124,8 @@ def _candidate(numbers: Numbers, value: float) -> Candidate:
     rest = numbers.array[~rows & ~np.isnan(numbers.array)]
     if not len(rest):
         return Candidate(mark, value, strength, rows, int(rows.sum()), small=abs(value) < 10)
+    if strength >= Strength.THREE_NINES:
+        rest = _without_inner_mark(rest, value)
     low, high = float(rest.min()), float(rest.max())
     gap = low - value if value < 0 else value - high
     distinct = np.unique(rest[:: len(rest) // _SAMPLE + 1])
@@ -142,6 +144,15 @@ def _candidate(numbers: Numbers, value: float) -> Candidate:
         only_negative=value < 0 <= low,
         among_prices=strength > Strength.ROUND and _end_in_nine(distinct.tolist(), text),
     )
+
+
+def _without_inner_mark(rest: Array, mark: float) -> Array:
+    """−99.99 as the only other negative number would make −999.9 look like part of the column."""
+    inner = float(rest.min())
+    if mark > 0 or inner >= 0 or inner not in _KNOWN or _KNOWN[inner][1] < Strength.THREE_NINES:
+        return rest
+    others = rest[rest != inner]
+    return others if len(others) and others.min() >= 0 else rest
 
 
 def _end_in_nine(values: list[float], mark: str) -> bool:

@@ -14,6 +14,7 @@ from .values import Numbers, Text
 
 MOST_CLASSES = 100
 _FEWEST_CLASS_ROWS = 10
+_FEWEST_INDICATOR_ROWS = 4  # 0 and 1 are rarely an accident
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,8 @@ def _looks_like_classes(column: Column) -> bool:
     values = column.values
     assert isinstance(values, Numbers)
     whole = values.low.is_integer() and values.high.is_integer()
-    return whole and column.rows - column.gap_count >= _FEWEST_CLASS_ROWS and _is_two_valued(column)
+    fewest = _FEWEST_INDICATOR_ROWS if (values.low, values.high) == (0, 1) else _FEWEST_CLASS_ROWS
+    return whole and column.rows - column.gap_count >= fewest and _is_two_valued(column)
 
 
 def _target(columns: dict[str, Column], named: list[Column], options: DesignOptions) -> Column:

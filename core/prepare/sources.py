@@ -27,6 +27,7 @@ class Source:
     fences: tuple[float, float] | None = None  # where it is clipped
     marks: tuple[str, ...] = ()  # the values that stand for a gap
     epsilon: float = EPS  # the relative precision of its amounts
+    gap_level: str | None = None  # what a missing label counts as
 
     def read(self, column: Column, rows: Rows) -> NDArray[Any]:
         """Amounts before any clipping, with NaN in a gap; or codes into `levels`, with −1."""
@@ -51,7 +52,7 @@ class Source:
         loose = {_loosely(level): place for level, place in exact.items()}
         if len(loose) < len(exact):
             loose = {}
-        gap = exact.get(GAP, -1)
+        gap = -1 if self.gap_level is None else exact[self.gap_level]
 
         def place(label: str) -> int | None:
             if label in exact or OTHER in exact:
@@ -78,14 +79,23 @@ def holds_labels(column: Column) -> bool:
     return column.numbers is None and column.role != Role.DATE and column.series.dtype.kind != "M"
 
 
-def label_source(column: Column, rows: Rows, most: int | None = None) -> Source:
-    """With `most`, rare labels are pooled so that no more levels remain. A gap is never the reference."""
-    codes, levels = column.levels(rows)
-    if most is not None and len(levels) > FEW_LABELS:
-        levels = _common(levels, np.bincount(codes[codes >= 0]), most)
-    if (codes < 0).any():
-        levels = [*(level for level in levels if level != GAP), GAP]
-    return Source(column.name, tuple(levels), marks=column.marks)
+def label_source(column: Column, rows: Rows, fills: bool = False, most: int | None = None) -> Source:
+    """With `most`, rare labels are pooled so that no more levels remain.
+
+    A gap is a level of its own, and never the reference. Gaps that are too few to learn a weight from
+    count as the commonest label.
+    """
+    codes, labels = column.levels(rows)
+    tally = np.bincount(codes + 1)
+    gaps, counts = tally[0], tally[1:]
+    levels = labels if most is None or len(labels) <= FEW_LABELS else _common(labels, counts, most)
+    gap_level = None
+    if fills and gaps >= min(_RARE_ROWS, len(codes) / 100):
+        levels, gap_level = [*(level for level in levels if level != GAP), GAP], GAP
+    elif fills:
+        commonest = labels[counts.argmax()]
+        gap_level = commonest if commonest in levels else OTHER
+    return Source(column.name, tuple(levels), marks=column.marks, gap_level=gap_level)
 
 
 def _common(levels: list[str], counts: Indices, most: int) -> list[str]:

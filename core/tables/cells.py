@@ -11,7 +11,9 @@ from .words import UNIT
 Row = list[str]
 
 PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
-BOUND = re.compile(r"[<>≤≥]=? ?-?[\d.,]*\d ?%?")  # a reading beyond what an instrument can tell
+BOUND = re.compile(
+    r"[<>≤≥]=? ?(?:-?[\d.,]*\d ?%?|[A-Z]{2,4})"
+)  # a reading beyond what an instrument can tell
 CODE = re.compile(r"(?=.*\d)[^a-z]*[A-Z][^a-z]*|[a-z]+[-_/]?\d+")
 PADDED = re.compile(r"0\d{2,}")
 

@@ -158,11 +158,9 @@ def _detect(data: Bytes) -> str:
     # All of a file is evidence, but past its start plain ASCII has nothing more to say.
     is_ascii = np.frombuffer(data, np.uint8).max() < 128
     evidence = data[:_ASCII_EVIDENCE] if is_ascii else data[:]
-    found = chardet.detect(
-        evidence, max_bytes=len(evidence), prefer_superset=True, include_encodings=_ENCODINGS
-    )
+    found = chardet.detect(evidence, max_bytes=len(evidence), include_encodings=("ascii", *_ENCODINGS))
     if found["encoding"]:
-        return found["encoding"]
+        return found["encoding"].replace("ascii", "utf-8")
     family, _, kind = str(found["mime_type"]).partition("/")
     if kind == "octet-stream":
         raise _not_a_table("binary data, or text with NUL bytes (if so, set its encoding)")

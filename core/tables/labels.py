@@ -64,13 +64,13 @@ def _folded(label: str) -> str:
 
 
 def _respellings(counts: dict[str, int]) -> dict[str, str]:
-    """What each spelling becomes. In a code such as the genotype AaBb, case is meant."""
+    """What each spelling becomes. In a code such as the genotype AaBb or Aa, case is meant."""
     usual = next(iter(counts))
     is_word = _is_word(list(counts))
     respelt = {}
     for label, count in counts.items():
         is_rare = counts[usual] > 2 and count <= max(1, counts[usual] // 10)
-        is_slip = len(_folded(usual)) > 2 and (is_word or is_rare)
+        is_slip = _folded(usual) == "no" or (len(_folded(usual)) > 2 and (is_word or is_rare))
         respelt[label] = _composed(usual if is_slip else label)
     return respelt
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..answers.descent import Landscape
 from ..descent.cures import Cure, Remedy, rate_is_to_blame
-from ..descent.diagnosis import Correlation, Diagnosis, Offset, ScaleGap, WellConditioned
+from ..descent.diagnosis import Correlation, Diagnosis, FlatLoss, Offset, ScaleGap, WellConditioned
 from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome, Run
 from ..options.parsers import to_text
@@ -27,6 +27,11 @@ def cause(diagnosis: Diagnosis, lead: str = "The cause is") -> str:
     match diagnosis:
         case WellConditioned(condition_number):
             return f"These columns suit descent: the condition number is {about(condition_number)}."
+        case FlatLoss(condition_number):
+            return (
+                "The columns are alike, but the loss is nearly flat in one direction, so the condition "
+                f"number is {about(condition_number)}."
+            )
         case Offset():
             return f"{lead} offset: {_offset(diagnosis)}"
         case ScaleGap():

@@ -94,7 +94,7 @@ def equation_of(fit: Fit) -> str:
 
 def error_title(fit: Fit) -> str:
     """Filled values are counted as if they had been measured."""
-    filled = any(isinstance(fact, GapsFilled) for fact in fit.preprocessing.facts)
+    filled = any(isinstance(fact, GapsFilled) for fact in fit.facts)
     return "Approximate standard error" if filled else "Standard error"
 
 
@@ -114,9 +114,10 @@ def explanation(fit: Fit) -> list[str]:
         return [descent.outcome(fit.run), *filter(None, [blame])]
     if fit.outcome == Outcome.INACCURATE:
         kept = number(round(fit.correct_digits or 0.0, 1))
+        why = ", as it stops early or rounds" if fit.problem.has_classes else ""
         return [
             f"On these columns {fit.solver} keeps {kept} correct digits in its worst "
-            f"coefficient. The solver {REFERENCE} is right at any scale."
+            f"coefficient{why}. The solver {REFERENCE} is right at any scale."
         ]
     return []
 
@@ -151,7 +152,7 @@ def preparation(study: Study, fit: Fit | None = None) -> Preparation:
         choices.append("no intercept")
     if study.design.target.level is not None and not problem.has_classes:
         choices.append("classes as 0/1")
-    facts = fit.preprocessing.facts if fit else study.facts
+    facts = fit.facts if fit else study.facts
     return _preparation(study.design.target.name, len(problem.names), problem.rows, choices, facts)
 
 

@@ -8,7 +8,7 @@ from ..models import facts as sample
 from ..prepare import facts as design
 from ..prepare.sources import GAP, OTHER
 from ..scaling.fitted import Fallback, Reshaped, ScalingFact, UsedFallback
-from ..wording import count, join, names, quote, sentences
+from ..wording import count, join, names, percent, quote, sentences
 
 Fact = StudyFact | sample.SampleFact
 _MOST_NAMES = 8
@@ -102,16 +102,20 @@ def _rows(fact: design.RowFact) -> str:
 def _filled(fact: design.GapsFilled) -> str:
     said = [f"Filled the gaps in {count(fact.rows, 'row')}, so any standard errors are approximate."]
     if fact.amounts:
-        said.append(f"Amounts come from a regression on the other features: {_by_column(fact.amounts, 4)}.")
-    if fact.labels:
-        said.append(f"A missing label is the level {quote(GAP)}: {_by_column(fact.labels, 4)}.")
+        said.append(f"Amounts come from a regression on any other features: {_by_column(fact.amounts, 4)}.")
+    if fact.own_level:
+        said.append(f"A missing label is the level {quote(GAP)}: {_by_column(fact.own_level, 4)}.")
+    if fact.commonest_label:
+        said.append(f"A rare gap takes the commonest label: {_by_column(fact.commonest_label, 4)}.")
     return sentences(*said)
 
 
 def _encoding(fact: design.EncodingFact) -> str:
     match fact:
-        case design.ClassAsIndicator(target, positive, has_log_loss=True):
-            return f"{quote(target)} holds classes, so the fit gives the probability of {quote(positive)}."
+        case design.ClassAsIndicator(target, positive, classes, share, has_log_loss=True):
+            rest = f" against the other {classes - 1}. Set positive for another" if classes > 2 else ""
+            gives = f"the probability of {quote(positive)} ({percent(share, 3)} of the rows){rest}"
+            return f"{quote(target)} holds classes, so the fit gives {gives}."
         case design.ClassAsIndicator(target, positive):
             predicts = f"1 for {quote(positive)} and 0 for the rest"
             return f"{quote(target)} holds classes, so the fit predicts {predicts}."
@@ -148,7 +152,8 @@ def _linear(fact: linear.LinearFact) -> str:
             )
         case linear.Separable(_, all_columns=True):
             return (
-                "The classes are separable, so no best fit exists: larger weights would always do better. "
+                "The classes are separable, apart from any rows on the boundary, so no best fit exists: "
+                "larger weights would always do better. "
                 "The fit adds scikit-learn's default penalty, C = 1, on the standardised columns."
             )
         case linear.Separable(columns):
