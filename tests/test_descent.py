@@ -245,3 +245,10 @@ def test_batch_noise_does_not_pass_for_progress(solver):
         "scale_gap", sizes=[1e4, 1, 1], offsets=[0, 50], weights=[0.003, 1e4], noise=20
     ).frame
     assert fit(frame, solver=solver, scaler="none", batch_size=16).outcome == "stalled"
+
+
+@pytest.mark.parametrize("loss", LOSSES.values(), ids=LOSSES)
+def test_a_loss_knows_how_much_it_can_bend(loss):
+    margins = np.linspace(-8, 8, 1601)
+    bends = np.gradient([loss.slope(margin, 1.0) for margin in margins], margins)
+    assert bends.max() == pytest.approx(loss.most_bend, rel=1e-4)

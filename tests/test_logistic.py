@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from core import InputError, fit, load_dataset, read_table
 from core.answers.settings import SOLVERS
+from core.linear import newton
 from tests.conftest import noisy, weights, with_classes
 from tests.exact_logistic import correct_digits, exact_weights, hard_tables
 
@@ -158,3 +159,11 @@ def test_a_class_that_is_all_held_out_is_named():
 def test_scale_is_not_blamed_on_standardised_columns():
     frame = with_classes().assign(kind=["rare"] + ["usual"] * 299)
     assert "as wide as" not in " ".join(fit(frame, "y", solver="gd", epochs=5).notes)
+
+
+def test_steps_without_a_hessian_reach_the_minimum():
+    frame = with_classes(features=6)
+    z = sm.add_constant(standardised(frame))
+    rows = z.T * (2 * frame.y.to_numpy() - 1)
+    near = newton.approach(lambda: [rows], np.zeros(7), 4 * np.linalg.inv(z.T @ z))
+    np.testing.assert_allclose(near, sm.Logit(frame.y, z).fit(disp=0).params, atol=1e-6)
