@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from .problem import Loss, Problem, Scores, unit_errors
 
 _MOST_KEPT_CELLS = 25_000_000  # more are worked out again at each pass, to spare memory
 _BLOCK_CELLS = 80_000
-_DEAR_HESSIAN = 1e6  # multiplications
+_DEAR_HESSIAN = 12_000  # cells
 _STRIDE, _ROWS_PER_WEIGHT = 17, 40  # of a sample whose answer is a good start
 
 
@@ -93,9 +94,9 @@ def _orthogonal_rows(columns: Columns, basis: Basis, inverse: Array) -> tuple[ne
     if count * width > _MOST_KEPT_CELLS:
         return lambda: (inverse.T @ block for block in _signed(columns, basis)), np.zeros(width)
     rows, stop = np.empty((width, count)), 0
-    for block in _signed(columns, basis):
-        start, stop = stop, stop + block.shape[1]
-        np.matmul(inverse.T, block, out=rows[:, start:stop])
+    for slab in chain.from_iterable(map(newton.slabs, _signed(columns, basis))):
+        start, stop = stop, stop + slab.shape[1]
+        np.matmul(inverse.T, slab, out=rows[:, start:stop])
     return _in_blocks(rows), _start(rows)
 
 
@@ -116,7 +117,7 @@ def _start(rows: Array) -> Array:
     """Where Hessians are dear, all but Newton's last step are taken without them."""
     width, count = rows.shape
     zero = np.zeros(width)
-    if count * width**2 < _DEAR_HESSIAN:
+    if rows.size < _DEAR_HESSIAN:
         return zero
     v, inverse_hessian = zero, np.eye(width) * 4 / count  # exact at zero, as the columns are orthogonal
     if count >= _STRIDE * _ROWS_PER_WEIGHT * width:

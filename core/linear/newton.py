@@ -19,7 +19,7 @@ _USUAL_STEPS = 8  # a search that takes more may be running off to infinity
 _LAST_STEP = 1e-8  # in margins; the error that is left after it is about its square
 _MOST_CHEAP_STEPS = 40
 _LAST_CHEAP_STEP = 1e-7  # it leaves about a twentieth of itself, which one step of Newton's removes
-_SLAB_WORK = 250_000  # multiplications; for a larger product BLAS wakes threads, and is slower for it
+_SLAB_WORK = 250_000  # multiplications
 
 
 class Point(NamedTuple):
@@ -44,6 +44,12 @@ class Unbounded(NamedTuple):
     direction: Array | None
 
 
+def slabs(rows: Array) -> list[Array]:
+    """Parts small enough to multiply on one BLAS thread: waking more costs far more than it saves."""
+    step = max(_SLAB_WORK // len(rows) ** 2, 500)
+    return [rows[:, start : start + step] for start in range(0, rows.shape[1], step)]
+
+
 def misses(margins: Array) -> Array:
     """The probability that each row gives to the wrong class."""
     with np.errstate(over="ignore"):
@@ -60,15 +66,12 @@ def evaluate(blocks: Blocks, penalty: Array, v: Array) -> Point:
     hessian = penalty.T @ penalty
     gradient = hessian @ v
     loss, least_margin = float(v @ gradient) / 2, np.inf
-    slab = max(_SLAB_WORK // len(v) ** 2, 500)
     for rows in blocks():
         margins = v @ rows
         wrong = misses(margins)
         loss += summed_loss(margins)
         gradient -= rows @ wrong
-        weighted = rows * np.sqrt(wrong * (1 - wrong))
-        for start in range(0, len(margins), slab):
-            part = weighted[:, start : start + slab]
+        for part in slabs(rows * np.sqrt(wrong * (1 - wrong))):
             hessian += part @ part.T
         least_margin = min(least_margin, float(margins.min()))
     return Point(v, loss, gradient, hessian, least_margin)
