@@ -106,7 +106,7 @@ def triangle(matrix: Array) -> Array:
 
 def _absorb(r: Array, block: Array) -> Array:
     """R of the rows of `r` and `block` together. Both are overwritten."""
-    panel = min(len(r), max(4, len(r) // 12))
+    panel = min(len(r), 4) if len(r) < 30 else max(8, len(r) // 12)
     updated: Array = lapack.dtpqrt(0, panel, r, block, overwrite_a=True, overwrite_b=True)[0]
     return updated
 

@@ -3,7 +3,8 @@
 from markupsafe import Markup
 
 from ..prepare.checkup import ColumnReport
-from ..wording import count, names, number, percent, short
+from ..prepare.roles import are_years
+from ..wording import count, number, percent, quote, short
 from . import parts
 
 
@@ -14,9 +15,11 @@ def column_summary(report: ColumnReport) -> Markup:
 
 
 def _extent(report: ColumnReport) -> str:
-    if report.low is not None:
-        return f"{number(report.low, 5)} to {number(report.high, 5)}"
-    return names((short(label, 14) for label in report.labels), 5)
+    if report.low is not None and report.high is not None:
+        extent = f"{number(report.low, 5)} to {number(report.high, 5)}"
+        return extent.replace(",", "") if are_years(report.low, report.high) else extent
+    shown = [quote(short(label, 14)) for label in report.labels[:5]]
+    return ", ".join([*shown, "…"] if shown and len(shown) < (report.distinct or 0) else shown)
 
 
 def _figures(report: ColumnReport) -> list[str]:

@@ -49,8 +49,11 @@ class Options:
 
     def taking(self, values: Mapping[str, Any]) -> Self:
         """A copy with those of the values that are its own, checked."""
-        declared = self.declared()
-        own = {name: declared[name].parse(value) for name, value in values.items() if name in declared}
+        own = {
+            name: option.parse(values[name])
+            for name, option in self.declared().items()
+            if name in values and values[name] is not getattr(self, name)
+        }
         return replace(self, **own) if own else self
 
     def values(self) -> dict[str, Any]:
