@@ -29,6 +29,11 @@ HOSTILE = [
 ]  # fmt: skip
 
 
+def pytest_configure():
+    """The workers already fill the cores, so threads within them would only wait for each other."""
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+
 def missing(reason):
     """Skip for want of something optional, except under .ci/run, which provides everything."""
     if os.environ.get("SCALELAB_NO_SKIPS"):

@@ -53,4 +53,4 @@ def test_references_between_pages_lead_somewhere():
     for path, text in PAGES.items():
         for file, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
             assert (target := (path.parent / file).resolve()).exists(), (path.name, file)
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in PAGES[target].lower(), anchor
+            assert not anchor or f"#-{anchor}\n" in PAGES[target].lower().replace(" ", "-"), anchor
