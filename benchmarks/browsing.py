@@ -73,13 +73,13 @@ def sizes(browser: Browser, url: str) -> None:
     heading("Browser: redraws once the data is prepared", ("Page", "1,000 rows", "1,000,000 rows"))
     pages = {"scalers": ("Scatter", "Distributions"), "least_squares": ("Residuals", "Equation")}
     for page, titles in pages.items():
-        small, large = Visitor(browser, url), Visitor(browser, url)
-        small.open(f"/{page}?v=2&data=outlier&rows=1000")
-        large.open(f"/{page}?v=2&data=outlier&rows=1000000")
-        times = race(tabs(small, *titles), tabs(large, *titles), fewest=5)
+        times = []
+        for rows in (1000, 1_000_000):  # one at a time, since a tab in the background is slowed
+            visitor = Visitor(browser, url)
+            visitor.open(f"/{page}?v=2&data=outlier&rows={rows}")
+            times += race(tabs(visitor, *titles), fewest=5)
+            visitor.page.close()
         row(f"/{page}", *(duration(took / len(titles)) for took in times))
-        small.page.close()
-        large.page.close()
 
 
 def run() -> None:
