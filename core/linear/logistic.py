@@ -81,7 +81,7 @@ def class_scores(blocks_of_margins: Iterable[Array]) -> Scores:
     loss = squares = lead = rows = 0.0
     for margins in blocks_of_margins:
         wrong = newton.misses(margins)
-        loss += newton.summed_loss(margins)
+        loss += float(newton.losses(margins).sum())
         squares += float(wrong @ wrong)
         lead += np.count_nonzero(margins > 0) - np.count_nonzero(margins < 0)
         rows += len(margins)

@@ -58,8 +58,9 @@ def misses(margins: Array) -> Array:
     return np.reciprocal(odds, odds)
 
 
-def summed_loss(margins: Array) -> float:
-    return float(np.log1p(np.exp(-np.abs(margins))).sum() - np.minimum(margins, 0).sum())
+def losses(margins: Array) -> Array:
+    """−log of the probability that each row gives to its own class."""
+    return np.asarray(np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0))
 
 
 def evaluate(blocks: Blocks, penalty: Array, v: Array) -> Point:
@@ -69,7 +70,7 @@ def evaluate(blocks: Blocks, penalty: Array, v: Array) -> Point:
     for rows in blocks():
         margins = v @ rows
         wrong = misses(margins)
-        loss += summed_loss(margins)
+        loss += float(losses(margins).sum())
         gradient -= rows @ wrong
         for part in slabs(rows * np.sqrt(wrong * (1 - wrong))):
             hessian += part @ part.T

@@ -11,6 +11,7 @@ from ..arrays import Array, Columns, row_blocks
 from ..scaling.fitted import FittedScaler
 from .factor import blocks, triangle
 from .logistic import LogisticProblem, class_scores
+from .newton import losses, misses
 from .problem import Problem, Scores
 from .scaled import ScaledProblem, Slopes, spectral_norm
 
@@ -18,13 +19,12 @@ _MOST_STEPS = 100
 
 
 def sigmoid(margins: Array) -> Array:
-    tail = np.exp(-np.abs(margins))
-    return np.asarray(np.where(margins > 0, 1.0, tail) / (1 + tail))
+    return misses(-margins)
 
 
 def log_losses(margins: Array, y: Array) -> Array:
-    """−log of the probability that each margin gives to its class y, which is 0 or 1."""
-    return np.asarray(np.log1p(np.exp(-np.abs(margins))) + (np.maximum(margins, 0) - y * margins))
+    """Of each margin, for its class y, which is 0 or 1."""
+    return losses(margins * (2 * y - 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,4 +129,4 @@ def _weighted_system(a: Array, y: Array, margins: Array) -> Array:
     """[√W·A, (y − p)/√W] in k rows, with W = p·(1 − p). Newton's step solves it by least squares."""
     root = np.maximum(np.sqrt(sigmoid(margins) * sigmoid(-margins)), 1e-8)
     sign = 2 * y - 1
-    return triangle(np.column_stack((a * root[:, None], sign * sigmoid(-sign * margins) / root)))[:-1]
+    return triangle(np.column_stack((a * root[:, None], sign * misses(sign * margins) / root)))[:-1]

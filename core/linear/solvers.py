@@ -82,8 +82,8 @@ def _default_estimator(scaled: ScaledProblem) -> Any:
     models, problem = sklearn().linear_model, scaled.problem
     if not problem.has_classes:
         return models.LinearRegression(fit_intercept=problem.intercept)
-    is_penalised = len(scaled.penalty_rows) == len(problem.names)
-    return models.LogisticRegression(C=1.0 if is_penalised else np.inf, fit_intercept=problem.intercept)
+    penalises_all = len(scaled.penalty_rows) == len(problem.names)
+    return models.LogisticRegression(C=1.0 if penalises_all else np.inf, fit_intercept=problem.intercept)
 
 
 def _sklearn(scaled: ScaledProblem, columns: Columns) -> Array:
