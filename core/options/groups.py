@@ -12,6 +12,7 @@ DECIMALS = {"point": ".", "comma": ","}
 SHAPES = ("uniform", "normal", "skewed")
 TASKS = ("auto", "regression", "classification")
 GAP_TREATMENTS = ("auto", "drop", "fill")
+NO_DETECTION = "none"  # as an item of `missing`
 LOSSES = ("auto", "squared", "logistic")
 OUTLIER_TREATMENTS = ("keep", "clip", "drop")
 MOST_GENERATED_FEATURES = 8

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array, Mask, is_constant
-from .columns import NO_DETECTION, Column
+from ..options.groups import NO_DETECTION
+from .columns import Column
 from .flags import (
     AddMissing,
     DetectedMark,

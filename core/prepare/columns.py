@@ -10,13 +10,13 @@ import pandas as pd
 
 from ..arrays import EPS, Array, Indices, Mask
 from ..errors import InputError
+from ..options.groups import NO_DETECTION
 from ..tables.dates import parse_dates
 from ..wording import names, quote
 from .marks import detect
 from .roles import Role, are_labels, role_of
 from .values import Numbers, Text, Values, as_text, is_numeral, label, values_of
 
-NO_DETECTION = "none"
 _USABLE = (Role.AMOUNT, Role.LABEL, Role.DURATION)
 
 

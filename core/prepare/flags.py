@@ -14,9 +14,6 @@ class LeaveOut:
     column: str
 
 
-Fix = AddMissing | LeaveOut
-
-
 @dataclass(frozen=True)
 class DetectedMark:
     """A value that is read as a gap, although nobody asked for that."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..options.groups import NO_DETECTION
 from .amounts import Amounts, find_amounts
 from .dates import from_serial, parse_dates, parse_durations
 from .decimals import Evidence, choose_mark, proven_mark
@@ -16,7 +17,6 @@ from .shapes import cells_in
 from .words import DATE_NAME, GAP
 
 _EXAMPLES = 5
-_NO_DETECTION = "none"
 
 
 def type_columns(
@@ -30,7 +30,7 @@ def type_columns(
 
     `gap_marks` gives the marks that stood in the columns that are numbers already.
     """
-    given = [mark.strip() for mark in missing if mark != _NO_DETECTION]
+    given = [mark.strip() for mark in missing if mark != NO_DETECTION]
     frame = cells.copy(deep=False)
     _mask_given(frame, cells.columns, given, facts)
     text = dict(frame.select_dtypes("str").items())
@@ -43,7 +43,7 @@ def type_columns(
             frame[name] = times
     _mask_given(frame, found, given, facts)  # the likes of -1.000,0 equal a given number only now
     used = {mark for amounts in found.values() if amounts.numerals for mark in amounts.gap_marks}
-    tidy_labels(frame, None if _NO_DETECTION in missing else lambda: used | gap_marks(), facts)
+    tidy_labels(frame, None if NO_DETECTION in missing else lambda: used | gap_marks(), facts)
     _check_numbers(frame, facts)
     return frame, evidence
 

@@ -7,10 +7,10 @@ import streamlit as st
 
 from core.markup import parts
 from core.markup.checkup import column_summary
-from core.options.groups import GAP_TREATMENTS
+from core.options.groups import GAP_TREATMENTS, NO_DETECTION
 from core.options.parsers import to_text
 from core.prepare.checkup import ColumnReport, check_up
-from core.prepare.columns import NO_DETECTION, Column
+from core.prepare.columns import Column
 from core.prepare.flags import AddMissing, DetectedMark, Flag, Leak
 from core.prepare.table import Inspection
 from core.text import checkup as text
