@@ -20,7 +20,7 @@ lab = open_lab()
 picks = lab.settings.picks
 st.title("Which of my models need scaling?", anchor=False)
 verdict = st.empty()
-scalers = compared_scalers(picks.scaler)
+scalers = compared_scalers(picks)
 with st.expander("Scalers, models and the kind of target"):
     model.scalers([*(name for name in scalers if name not in picks.scaler), *picks.scaler])
     picker = st.container()

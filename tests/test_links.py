@@ -38,9 +38,11 @@ RELEASED = {
         "units": "scaled", "within": 2, "lesson": "z_range", "dial": "4", "own": True,
     },
 }  # fmt: skip
-# A link without `v` was made when rows with gaps were dropped, and classes were fitted by least squares.
-VERSION_1 = {"gaps": "drop", "loss": "squared"}
+# A link without `v` was made when rows with gaps were dropped, classes were fitted by least squares, and
+# models were compared under these scalers.
+VERSION_1 = {"gaps": "drop", "loss": "squared", "compared": ("minmax", "maxabs", "robust")}
 VERSION_2 = {
+    "v=2&data=wine&model=knn&compared=robust": {"data": "wine", "model": "knn", "compared": ("robust",)},
     "v=2&data=scale_gap&classes=true&loss=logistic": {"classes": True, "loss": "logistic"},
     "v=2&data=upload&gaps=fill&missing=-200,Insulin%3D0&file=0123abcd-4567ef89": {
         "data": "upload", "gaps": "fill", "missing": ("-200", "Insulin=0"),
@@ -56,7 +58,8 @@ def opened(query):
 def test_links_of_version_1_open_with_the_defaults_of_their_day(query):
     link = opened(query)
     assert (link.settings.changed(), link.notices) == (RELEASED[query] | VERSION_1, [])
-    assert set(link.query.split("&")) == {*query.split("&"), "v=2", "gaps=drop", "loss=squared"}
+    added = {"v=2", "gaps=drop", "loss=squared", "compared=minmax,maxabs,robust"}
+    assert set(link.query.split("&")) == {*query.split("&"), *added}
     assert opened(link.query) == link
 
 

@@ -12,13 +12,15 @@ from ..models.folds import Sample
 from ..models.scoring import Fold
 from ..scaling.scalers import SCALERS
 from ..wording import names
+from .settings import Picks
 
 _ALWAYS = ("none", "standard")  # every verdict needs them
 _DEFAULT_SCALERS = ("minmax", "maxabs", "robust")
 
 
-def compared_scalers(chosen: Sequence[str]) -> tuple[str, ...]:
-    return tuple(name for name in SCALERS if name in (*_ALWAYS, *(chosen or _DEFAULT_SCALERS)))
+def compared_scalers(picks: Picks) -> tuple[str, ...]:
+    chosen = picks.scaler or picks.compared or _DEFAULT_SCALERS
+    return tuple(name for name in SCALERS if name in (*_ALWAYS, *chosen))
 
 
 def suitable_models(sample: Sample) -> list[str]:

@@ -36,6 +36,8 @@ class Picks(Options):
     scaler: tuple[str, ...] = option((), Several(Choice(SCALERS)), "scaler")
     solver: tuple[str, ...] = option((), Several(Choice(SOLVERS)), "solver")
     models: tuple[str, ...] = option((), Several(Choice(MODELS)), "models to compare")
+    model: str | None = option(None, Choice(MODELS), "compared model to export, in place of a solver")
+    compared: tuple[str, ...] = option((), Several(Choice(SCALERS)), "scalers to compare if none is chosen")
 
     def single(self) -> tuple[str, str]:
         """The scaler and the solver of one fit."""

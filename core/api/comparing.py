@@ -81,7 +81,7 @@ def compare_frame(frame: pd.DataFrame, settings: Settings) -> tuple[Sample, dict
         inspect_frame(frame, settings.design.missing), settings.design, settings.sample.sample, unlimited
     )
     require_suitable(sample, settings.picks.models)
-    validation = CrossValidation(sample, compared_scalers(settings.picks.scaler))
+    validation = CrossValidation(sample, compared_scalers(settings.picks))
     return sample, validation.findings(compared_models(sample, settings.picks.models))
 
 

@@ -23,7 +23,7 @@ PAGES = {
 }
 VERSION = "2"
 # The defaults of a link that has settings and no version, where today's differ.
-_VERSION_1 = {"gaps": "drop", "loss": "squared"}
+_VERSION_1 = {"gaps": "drop", "loss": "squared", "compared": "minmax,maxabs,robust"}
 _TRACKING = ("utm_", "fbclid", "gclid")  # added by sites that carry links
 _FILE = re.compile(r"([0-9a-f]{8})-([0-9a-f]{8})")
 
