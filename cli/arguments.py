@@ -12,7 +12,7 @@ from core.options.parsers import to_text
 from core.options.schema import Option
 from core.text.command import flag
 
-_MODEL_OPTIONS = {"fit": FIT_OPTIONS, "compare": COMPARE_OPTIONS, "export": FIT_OPTIONS}
+_MODEL_OPTIONS = {"fit": FIT_OPTIONS, "compare": COMPARE_OPTIONS, "export": [*FIT_OPTIONS, "model", "sample"]}
 
 
 def parse(command: str, arguments: list[str]) -> argparse.Namespace:

@@ -5,7 +5,7 @@ import json
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cli import summaries
 from cli.inputs import open_input
@@ -19,6 +19,11 @@ from core.api.warmup import COMPILING, warm_up
 from core.compiled import interpreting, on_compile
 from core.errors import InputError
 from core.wording import quote
+
+if TYPE_CHECKING:
+    from core.export.files import File
+    from core.models.findings import Finding
+    from core.models.sample import Sample
 
 _FEW_CELLS = 24_000  # fitting these in plain Python is quicker than loading Numba
 
@@ -45,24 +50,40 @@ def fit(arguments: Namespace) -> str:
     return summaries.fit(study, found, table.notes)
 
 
+def _compare(table: Table, settings: Settings) -> "tuple[Sample, dict[str, Finding]]":
+    from core.api.comparing import compare_frame
+    from core.models.workers import shared_workers
+
+    return compare_frame(table.frame, settings, run=shared_workers().run)
+
+
 def compare(arguments: Namespace) -> str:
-    from core.api.comparing import compare_frame, comparison_of
-    from core.models.workers import on_several_cores
+    from core.api.verdicts import comparison_of
 
     table, settings = open_input(arguments)
-    with on_several_cores():
-        sample, findings = compare_frame(table.frame, settings)
+    sample, findings = _compare(table, settings)
     if arguments.json:
         return _as_json(comparison_of(sample, findings).to_dict(), table)
     return summaries.compare(sample, findings, table.notes)
 
 
-def export(arguments: Namespace) -> str:
-    from core.export.files import FILES, Export
+def _files(arguments: Namespace) -> "dict[str, File]":
+    from core.answers.models import choose
+    from core.export.files import fit_files, model_files
+    from core.export.report import Origin
 
     table, settings = open_input(arguments)
-    exported = Export(*_fit(table, settings), settings, arguments.source, table.notes)
-    files = {arguments.out / name: file.make(exported) for name, file in FILES.items()}
+    origin, name = Origin(settings, arguments.source, table.notes), settings.picks.model
+    if name is None:
+        return fit_files(*_fit(table, settings), origin)
+    if settings.picks.solver:
+        raise InputError("Give a --model or a --solver, not both: a solver is for the equation.")
+    sample, findings = _compare(table, settings.change(models=name))
+    return model_files(choose(name, sample, findings[name], settings.picks), origin)
+
+
+def export(arguments: Namespace) -> str:
+    files = {arguments.out / name: file.make() for name, file in _files(arguments).items()}
     try:
         for path, content in files.items():
             _check_overwrite(path, content, Path(arguments.source), arguments.force)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from core.answers.fits import Fit
 from core.answers.study import Study
 from core.models.findings import Finding
-from core.models.folds import Sample
+from core.models.sample import Sample
 from core.text import models
 from core.text.fits import (
     equation_of,
@@ -92,7 +92,9 @@ def compare(sample: Sample, findings: Mapping[str, Finding], reader_notes: list[
     if any(cell.reused for finding in findings.values() for cell in finding.cells.values()):
         remarks.append(models.REUSED)
     return _paragraphs(
-        _wrapped(*models.headline(sample, findings), sample_preparation(sample).line),
+        _wrapped(
+            *filter(None, models.headline(findings)), models.method(findings), sample_preparation(sample).line
+        ),
         _table(rows),
         _bullets(remarks),
     )

@@ -9,20 +9,34 @@ from typing import TYPE_CHECKING
 from .errors import InputError
 
 if TYPE_CHECKING:
-    from .api.comparing import Comparison, compare
+    from .api.comparing import compare, diagnose
     from .api.datasets import load_dataset
     from .api.fitting import fit
     from .api.reading import read_table
     from .api.result import Result
     from .api.table import Table
+    from .api.verdicts import Comparison, Diagnosis
 
-__all__ = ["Comparison", "InputError", "Result", "Table", "compare", "fit", "load_dataset", "read_table"]
+__all__ = [
+    "Comparison",
+    "Diagnosis",
+    "InputError",
+    "Result",
+    "Table",
+    "compare",
+    "diagnose",
+    "fit",
+    "load_dataset",
+    "read_table",
+]
 
 _HOMES = {
-    "Comparison": "comparing",
+    "Comparison": "verdicts",
+    "Diagnosis": "verdicts",
     "Result": "result",
     "Table": "table",
     "compare": "comparing",
+    "diagnose": "comparing",
     "fit": "fitting",
     "load_dataset": "datasets",
     "read_table": "reading",

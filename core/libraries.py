@@ -1,6 +1,7 @@
 """Libraries that take a second to import, and so wait until they are needed."""
 
 import threading
+from importlib import import_module
 from typing import Any
 
 # Two visitors' threads that enter these libraries' circular imports at once can deadlock.
@@ -15,6 +16,7 @@ def sklearn() -> Any:
         import sklearn.decomposition
         import sklearn.discriminant_analysis
         import sklearn.ensemble
+        import sklearn.impute
         import sklearn.linear_model
         import sklearn.metrics
         import sklearn.model_selection
@@ -25,3 +27,9 @@ def sklearn() -> Any:
         import sklearn.svm
         import sklearn.tree
     return sklearn
+
+
+def on_demand(module: str, package: str | None = None) -> Any:
+    """An optional library, or one of our modules that imports scikit-learn."""
+    with IMPORTING:
+        return import_module(module, package)

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from core.answers.models import CrossValidation, compared_models, compared_scalers, suitable_models
-from core.markup import panels, parts
+from core.answers.models import compared_models, compared_scalers, suitable_models
+from core.markup import parts
 from core.models.catalog import MODELS
-from core.models.workers import on_several_cores
 from core.options.groups import TASKS
 from core.text.fits import sample_preparation
 from core.text.models import headline
@@ -20,15 +19,12 @@ lab = open_lab()
 picks = lab.settings.picks
 st.title("Which of my models need scaling?", anchor=False)
 verdict = st.empty()
-scalers = compared_scalers(picks)
 with st.expander("Scalers, models and the kind of target"):
-    model.scalers([*(name for name in scalers if name not in picks.scaler), *picks.scaler])
+    model.scalers([*(name for name in compared_scalers(picks) if name not in picks.scaler), *picks.scaler])
     picker = st.container()
     with controls.row():
-        tasks, tip = (
-            {task: task.capitalize() for task in TASKS},
-            "Auto goes by the target: numbers or labels.",
-        )
+        tasks = {task: task.capitalize() for task in TASKS}
+        tip = "Auto goes by the target: numbers or labels."
         controls.choice("task", "Task", tasks, lab.settings.design.task, help=tip)
         most, tip = lab.settings.sample.sample, "Larger tables are sampled to this many rows."
         controls.typed_number("sample", "Most rows", most, help=tip, placeholder="auto", width=150)
@@ -36,10 +32,10 @@ with st.expander("Scalers, models and the kind of target"):
 sample = lab.sample
 models = compared_models(sample, picks.models)
 if unsuited := [name for name in picks.models if name not in models]:
-    lab.warnings.append(f"Skipped {names(unsuited)}, which cannot predict this kind of target.")
+    lab.warnings.append(f"Skipped {names(unsuited)}: not installed, or not for this kind of target.")
 with picker:
     titles = {name: MODELS[name].title for name in suitable_models(sample)}
-    controls.several("models", "Models", titles, models, "All from scikit-learn.")
+    controls.several("models", "Models", titles, models, "Each as its library's defaults have it, or nearly.")
 
 view, tab = controls.tabs(lab, VIEWS)
 with tab:
@@ -51,18 +47,10 @@ with tab:
     elif view == "pca":
         views.components(sample)
 
-validation = lab.latest(CrossValidation, sample, scalers)
-with on_several_cores():
-    # Streamlit stops a script at its next element, so leaving the page stops the work here.
-    for done, waiting in validation.progress(models):
-        verdict.progress(len(done) / len(models), f"Cross-validating: {MODELS[waiting[0]].title.lower()}")
-        if view == "verdicts" and done:
-            results.html(str(panels.model_table(done)))
-
-findings = validation.findings(models)
+findings = views.cross_validate(lab, models, verdict, results if view == "verdicts" else None)
 with verdict.container():
-    show.answer(*headline(sample, findings))
+    show.answer(*headline(findings))
     show.html(parts.preparation(sample_preparation(sample)))
 if view == "verdicts":
     with results.container():
-        views.verdicts(findings)
+        views.verdicts(lab, findings)

@@ -16,6 +16,7 @@ with st.expander("Change the learning rate or the epochs"):
     model.learning_rate(lab)
 with st.container(horizontal=True, gap="medium"):
     st.page_link("pages/descent.py", label="Watch the descent", icon=":material/play_circle:")
+    st.page_link("pages/models.py", label="Check your models", icon=":material/model_training:")
     st.page_link("pages/scalers.py", label="Compare scalers", icon=":material/bar_chart:")
     st.page_link("pages/lessons.py", label="Test a claim", icon=":material/school:")
     st.page_link("pages/export.py", label="Take the code", icon=":material/code:")

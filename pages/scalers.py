@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.answers.scalers import telling_columns
 from core.options.groups import OUTLIER_TREATMENTS
-from core.text import headlines
+from core.text.advice import advice as advice_text
 from core.text.glossary import GLOSSARY
 from ui.shell import open_lab
 from ui.state.lab import in_focus
@@ -32,10 +32,10 @@ with controls.row():
 
 advice, shown = lab.advice, list(lab.advised_scalers)
 with verdict:
-    show.answer(*headlines.advice(advice))
+    show.answer(*advice_text(advice))
     if advice.scaler != shown[-1]:
         followed = {"scaler": in_focus(shown, advice.scaler)}
-        st.button("Use it on every page", on_click=lab.session.change, kwargs=followed)
+        st.button(f"Use {advice.scaler} on every page", on_click=lab.session.change, kwargs=followed)
     show.preparation(lab.study)
 with pills:
     model.scalers(shown)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from core import InputError, fit
+from core.answers.scalers import fit_scaler
 from core.linear.inference import infer
-from core.models.folds import fit_scaler
 from core.scaling.scalers import SCALERS
 from tests.conftest import solve, weights
 

@@ -10,6 +10,7 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import Pipeline
 
 from core import fit, load_dataset, read_table
+from core.answers.predictions import fit_predictor
 from core.answers.settings import SOLVERS
 from core.export import sheets
 from core.export.script import write_script
@@ -117,7 +118,7 @@ def test_hostile_names_stay_text(reproduces):
     for table in (
         sheets.cleaned(study, result),
         sheets.scaled(study, result),
-        sheets.with_predictions(result, frame),
+        sheets.with_predictions(fit_predictor(study, result), frame),
     ):
         content = sheets.to_csv(table)
         assert content.startswith(b"\xef\xbb\xbf")

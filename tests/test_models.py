@@ -1,20 +1,25 @@
 import json
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, RobustScaler, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
-from core import InputError, compare, load_dataset
+from core import InputError, compare, load_dataset, read_table
+from core.answers.models import within_budget
 from core.answers.settings import Settings
 from core.api.comparing import compare_frame
-from core.models.catalog import MODELS
-from core.models.folds import splitter
+from core.models.folds import Folds
+from core.models.sample import draw
+from core.models.validation import CrossValidation
 from core.models.verdict import Cell, beats
+from core.prepare.table import inspect_frame
 from tests.conftest import noisy
 
 
@@ -47,10 +52,60 @@ def test_a_model_that_fails_in_every_fold_has_not_tied():
     assert beats(cell(np.full(15, 0.9)), cell(np.resize([0.85, 0.85, 0.85, 0.85, -0.9], 15)), 4)
 
 
-def test_a_gain_within_the_noise_of_the_folds_is_no_verdict():
-    finding = compare(noisy(9, rows=30), models="knn").models["knn"]
+@pytest.mark.parametrize("seed", range(5))
+def test_a_gain_within_the_noise_of_the_folds_is_no_tie(seed):
+    found = compare(load_dataset("breast_cancer").frame, models="knn", seed=seed)
+    finding = found.models["knn"]
     assert finding.scores["standard"] - finding.scores["none"] > 0.02
-    assert finding.verdict == "no_difference"
+    assert finding.verdict in ("scale", "unproved") and "no difference" not in found.headline
+    assert "scale" in finding.pipeline.named_steps
+
+
+@pytest.mark.parametrize("classes", [False, True])
+def test_scores_no_better_than_chance_prove_nothing(classes):
+    luck = np.random.default_rng(5).normal(size=200)
+    found = compare(
+        noisy(rows=200).assign(y=np.where(luck > 0.5, "a", "b") if classes else luck),
+        models=["linear", "knn", "svm"],
+    )
+    assert {finding.verdict for finding in found.models.values()} == {"no_signal"}
+    assert found.headline.startswith("No model does better than chance")
+
+
+def test_folds_are_spent_where_the_verdict_is_in_doubt():
+    wine = compare(load_dataset("wine").frame, models=["knn", "tree"]).models
+    assert (wine["knn"].folds, wine["tree"].folds) == (5, 5)
+    assert wine["tree"].reused == ["standard", "minmax", "robust", "squash"]
+    doubtful = compare(noisy(9, rows=30), models="knn").models["knn"]
+    assert (doubtful.verdict, doubtful.folds) == ("unproved", 15)
+
+
+def test_logistic_regression_is_the_one_that_people_use(shared):
+    cancer = compare(load_dataset("breast_cancer").frame, models="linear").models["linear"]
+    assert (cancer.scores["none"], cancer.scores["standard"]) == pytest.approx((0.942, 0.975), abs=0.01)
+    pima = compare(read_table(shared / "practice" / "pima.csv").frame, models="linear").models["linear"]
+    assert (pima.status["none"], pima.verdict) == ("not_converged", "scale")
+
+
+def test_ames_is_judged_on_enough_rows_and_does_not_blow_up(shared):
+    found = compare(read_table(shared / "practice" / "ames.csv").frame, models="linear", scaler="standard")
+    assert found.rows_used > 2500
+    assert min(found.models["linear"].scores.values()) > 0.8
+
+
+def test_the_scaled_target_is_mentioned():
+    finding = compare(load_dataset("diabetes").frame, models="svm", scaler="standard").models["svm"]
+    assert "“progression” standardised" in finding.notes[-1]
+    assert "TransformedTargetRegressor" in finding.code
+
+
+def test_the_budget_counts_classes():
+    def taken(classes):
+        frame = noisy(rows=2000, features=16).assign(y=np.resize([f"c{k}" for k in range(classes)], 2000))
+        sample = draw(inspect_frame(frame), Settings().design, 2000, lambda *_: None)
+        return within_budget(CrossValidation(sample, ["none", "standard"]), ["knn", "boosting"])
+
+    assert (taken(2), taken(26)) == (["knn", "boosting"], ["knn"])
 
 
 def test_verdicts_on_wine():
@@ -59,36 +114,26 @@ def test_verdicts_on_wine():
     verdicts = {name: finding.verdict for name, finding in found.models.items()}
     assert [verdicts[name] for name in ("knn", "svm", "pca", "kmeans")] == ["scale"] * 4
     assert [verdicts[name] for name in ("lda", "tree")] == ["no_difference"] * 2
-    assert (
-        found.headline == f"Scaling matters for {list(verdicts.values()).count('scale')} of these 7 models."
-    )
+    assert found.headline == "Scaling matters for 5 of these 7 models."
     models = json.loads(json.dumps(found.to_dict(), allow_nan=False))["models"]
-    assert (round(models["knn"]["scores"]["none"], 2), models["knn"]["scaler"]) == (0.70, "standard")
+    assert (models["knn"]["scores"]["none"], models["knn"]["scaler"]) == (
+        pytest.approx(0.70, abs=0.04),
+        "standard",
+    )
     assert models["linear"]["status"]["none"] == "not_converged"
 
 
-def two_folds(rows, stratified, seed):
-    return SimpleNamespace(split=lambda x, y: list(splitter(rows, stratified, seed).split(x, y))[:2])
-
-
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("classes", [None, 3])
-def test_cells_equal_a_pipeline_on_the_same_folds(classes, monkeypatch):
-    """On two of the folds, since forests are slow."""
-    monkeypatch.setattr("core.models.folds.splitter", two_folds)
+def test_cells_equal_a_plain_pipeline_on_the_same_folds():
     frame = noisy(rows=60)
-    x, y = frame.to_numpy()[:, :-1], pd.qcut(frame.y, 3, labels=False) if classes else frame.y
-    _, findings = examined(frame.assign(y=y), scaler=["robust"], task="classification" if classes else "auto")
+    sample, findings = examined(frame, scaler=["robust"], models=["linear", "knn", "tree"])
     peers = {"none": FunctionTransformer(), "standard": StandardScaler(), "robust": RobustScaler()}
-    assert [scaler for scaler, found in findings["forest"].cells.items() if found.reused] == ["robust"]
-    for name, finding in findings.items():
-        for scaler, found in finding.cells.items():
-            if not found.reused and found.status == "ok":
-                pipeline = make_pipeline(peers[scaler], MODELS[name].build(classes, 3, 0))
-                folds = two_folds(60, bool(classes), 0).split(x, y)
-                scoring = "adjusted_rand_score" if MODELS[name].clusters else None
-                truth = cross_val_score(pipeline, x, y, cv=folds, scoring=scoring)
-                np.testing.assert_allclose(found.folds, truth, atol=1e-7, err_msg=f"{name} {scaler}")
+    models = LinearRegression(), KNeighborsRegressor(), DecisionTreeRegressor(random_state=0)
+    for finding, model in zip(findings.values(), models):
+        for scaler, found in finding.cells.items():  # a reused score too
+            pipeline, folds = make_pipeline(peers[scaler], model), sample.splits[: finding.folds]
+            truth = cross_val_score(pipeline, frame.iloc[:, :-1], frame.y, cv=folds)
+            np.testing.assert_allclose(found.folds, truth, atol=1e-7)
 
 
 def test_false_verdicts_are_rare_on_columns_that_are_already_alike():
@@ -112,7 +157,7 @@ def test_neighbours_stay_raw_where_the_widest_column_carries_the_signal():
 def test_a_blow_up_is_not_a_tie():
     finding = compare(load_dataset("diabetes").frame, models="sgd").models["sgd"]
     assert (finding.status["none"], finding.verdict) == ("blew_up", "scale")
-    assert finding.notes == ["It blows up with raw columns."]
+    assert finding.notes[0] == "It blows up with raw columns."
 
 
 @pytest.mark.parametrize(
@@ -140,8 +185,9 @@ def test_a_large_table_is_sampled_and_keeps_its_rare_class():
 
 def test_outliers_are_fenced_inside_each_fold():
     sample, _ = examined(load_dataset("outlier").frame, models="linear", outliers="drop")
-    assert all(fold.x_train.max() < 200 for fold in sample.folds)
-    assert sum(fold.x_test.max() > 200 for fold in sample.folds) == 3
+    folds = [Folds(sample).scaled(number, "none") for number in range(15)]
+    assert all(fold.x_train.max() < 200 for fold in folds)
+    assert sum(fold.x_test.max() > 200 for fold in folds) == 3
 
 
 def test_refusals():

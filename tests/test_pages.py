@@ -109,5 +109,14 @@ def test_an_exact_fit_beside_an_inexact_one_can_be_drawn():
     assert visit(session_with(scaler="normalizer,quantile", **options), "descent").get("plotly_chart")
 
 
-def test_export_follows_the_recommendation():
-    assert "RobustScaler()" in visit(session_with(data="outlier"), "export").code[1].value
+def test_export_follows_the_recommendation_as_far_as_an_equation_can():
+    assert "Whiten()" in visit(session_with(data="collinear"), "export").code[1].value
+    assert "SoftClip" not in visit(session_with(data="outlier"), "export").code[1].value
+
+
+@pytest.mark.parametrize(("data", "predicted"), [("wine", "class_0"), ("diabetes", "Predicted progression")])
+def test_export_offers_a_compared_model_and_predicts_with_it(data, predicted):
+    session = session_with(data=data, model="knn")
+    assert "KNeighbors" in visit(session, "export").code[1].value
+    session.change(view="predict")
+    assert any(predicted in part.proto.body for part in visit(session, "export").get("html"))

@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import preprocessing
 
-from core import fit, load_dataset
-from core.answers.scalers import recommend, scatter
+from core import compare, fit, load_dataset, read_table
+from core.answers.advice import recommend
+from core.answers.scalers import fit_scaler, scaled_columns, scatter
 from core.linear.factor import factorize
-from core.models.folds import fit_scaler
 from core.scaling import distributions
 from core.scaling.scalers import SCALERS
 from tests.conftest import noisy, study_and_fit
@@ -33,6 +33,8 @@ CONTRACTS = {
     "maxabs": lambda z: [(np.abs(z).max(axis=0), 1)],
     "robust": lambda z: [(np.median(z, axis=0), 0), (np.ptp(np.percentile(z, [25, 75], axis=0), axis=0), 1)],
     "whiten": lambda z: [(np.cov(z.T, ddof=0), np.eye(z.shape[1]))],
+    "log": lambda z: [(z.mean(axis=0), 0), (z.std(axis=0), 1)],
+    "squash": lambda z: [(np.abs(z).max(axis=0) < 3, 1)],
     "normalizer": lambda z: [(np.linalg.norm(z, axis=1), 1)],
 }
 
@@ -108,8 +110,34 @@ def test_histograms_and_z_shares_count_every_row():
 
 @pytest.mark.parametrize(
     ("data", "options", "scaler"),
-    [("scale_gap", {}, "standard"), ("outlier", {}, "robust"), ("collinear", {}, "whiten"),
+    [("scale_gap", {}, "standard"), ("outlier", {}, "squash"), ("collinear", {}, "whiten"),
      ("collinear", {"correlation": 0}, "none")],
 )  # fmt: skip
 def test_the_recommendation_follows_the_columns(data, options, scaler):
     assert recommend(study_of(load_dataset(data, **options).frame)).scaler == scaler
+
+
+def test_squash_and_log_follow_their_formulas_in_any_unit():
+    random = np.random.default_rng(0)
+    x = np.column_stack((random.lognormal(0, 1.5, 300) * (np.arange(300) > 9), random.normal(50, 3, 300)))
+    z = preprocessing.robust_scale(x)
+    logged = np.column_stack((np.arcsinh(x[:, 0] / np.median(x[10:, 0])), x[:, 1]))
+    for name, truth in (("squash", z / np.sqrt(1 + (z / 3) ** 2)), ("log", preprocessing.scale(logged))):
+        for unit in (1, 1e-19, 1e12):
+            np.testing.assert_allclose(fit_scaler(name, x * unit).transform(x * unit), truth, atol=1e-9)
+
+
+def test_an_outlier_among_zeros_is_one_and_a_rare_flag_is_not(shared):
+    study = study_of(read_table(shared / "tables" / "forestfires.csv").frame, target="area")
+    advice = recommend(study)
+    assert (advice.column, round(advice.z, 1)) == ("rain", 21.6)
+    assert scaled_columns(study, "rain", ["none"])[0].distribution.marks[-1] == 6.4
+    assert recommend(study_of(noisy().assign(x1=[1] + [0] * 119))).scaler == "standard"
+
+
+def test_the_recommendation_holds_when_it_is_followed():
+    frame = noisy(rows=300)
+    frame.loc[:2, "x1"] *= 1000
+    assert recommend(study_of(frame)).scaler == "squash"
+    for found in compare(frame, models=["knn", "svm"]).models.values():
+        assert found.scores["squash"] > found.scores["standard"] + 0.05

@@ -14,14 +14,16 @@ from ..libraries import sklearn
 from ..linear.basis import find_bases
 from ..linear.least_squares import least_squares
 from ..models.findings import Finding
-from ..models.folds import draw, fit_scaler
+from ..models.sample import draw
+from ..models.validation import CrossValidation
 from ..options.groups import SolverOptions
 from ..prepare.outliers import beyond_fences
 from ..prepare.table import inspect_frame
 from ..scaling.distributions import distribution, shares_within
 from .descent import LossCurve, loss_curves
 from .fits import Fit
-from .models import CrossValidation, suitable_models
+from .models import suitable_models
+from .scalers import fit_scaler
 from .settings import Settings
 from .study import Study, study_of
 

@@ -1,68 +1,26 @@
-"""What does each scaler do to my columns, and which should I use?"""
+"""What does each scaler do to my columns?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Array, Mask, is_constant, row_blocks, stack, with_extremes
-from ..descent.diagnosis import Cause
+from ..arrays import Array, Mask, row_blocks, stack, with_extremes
+from ..linear.factor import factorize
 from ..prepare.outliers import beyond_fences
 from ..scaling.distributions import Distribution, distribution, shares_within
-from ..scaling.fitted import UsedFallback, quartiles
+from ..scaling.fitted import FittedScaler, UsedFallback
 from ..scaling.scalers import SCALERS
+from .advice import Advice, HasOutliers
 from .descent import telling_weights
 from .study import Study
 
 _MOST_POINTS = 300
-_NORMAL_IQR = 1.35  # a normal column's interquartile range, in standard deviations
 
 
-@dataclass(frozen=True)
-class HasOutliers:
-    scaler: ClassVar[str] = "robust"
-    column: str
-    share: float  # of its values
-    inflation: float  # of its standard deviation
-
-
-@dataclass(frozen=True)
-class AlreadyScaled:
-    scaler: ClassVar[str] = "none"
-    condition_number: float
-
-
-@dataclass(frozen=True)
-class Correlated:
-    scaler: ClassVar[str] = "whiten"
-    condition_number: float  # once standardised
-
-
-@dataclass(frozen=True)
-class NeedsStandardising:
-    scaler: ClassVar[str] = "standard"
-    raw: float  # the condition number
-    standardised: float
-
-
-Advice = HasOutliers | AlreadyScaled | Correlated | NeedsStandardising
-
-
-def recommend(study: Study) -> Advice:
-    problem = study.problem
-    lower, _, upper = quartiles(study.columns[:-1])
-    inflation = np.ones(len(problem.names))
-    np.divide(_NORMAL_IQR * problem.features.std, upper - lower, inflation, where=~is_constant(lower, upper))
-    j = int(inflation.argmax())
-    if inflation[j] > 2.5 and (far := beyond_fences(study.feature(j)) > 0).any():
-        return HasOutliers(problem.names[j], float(far.mean()), float(inflation[j]))
-    raw, standard = study.preprocessing("none"), study.preprocessing("standard")
-    if raw.scaled.condition_number < 10:
-        return AlreadyScaled(raw.scaled.condition_number)
-    if raw.diagnosis.cause == Cause.CORRELATION:
-        return Correlated(standard.scaled.condition_number)
-    return NeedsStandardising(raw.scaled.condition_number, standard.scaled.condition_number)
+def fit_scaler(scaler: str, x: Array) -> FittedScaler:
+    columns = list(x.T)
+    return SCALERS[scaler].fit(columns, factorize(columns), True)
 
 
 def telling_columns(study: Study, advice: Advice) -> list[str]:

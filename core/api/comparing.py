@@ -1,53 +1,23 @@
-"""Which models need scaling, and the records that say so."""
+"""Which models need scaling: ours, or the user's own."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ..answers.models import CrossValidation, compared_models, compared_scalers, require_suitable
+from ..answers.diagnosing import examine_own
+from ..answers.models import compared_scalers, named_models, require_suitable, suitable_models
 from ..answers.settings import Settings
 from ..limits import unlimited
+from ..models.catalog import MODELS, OWN, Model
 from ..models.findings import Finding
-from ..models.folds import Sample, draw
-from ..models.verdict import Status, Verdict
+from ..models.sample import Sample, draw
+from ..models.validation import CrossValidation, Runner, on_joblib
 from ..options.groups import DesignOptions
 from ..prepare.table import inspect_frame
-from ..text import models as text
-from ..text.notes import notes
-from ..wording import strict
 from .keywords import Marks, names_its_options
-
-
-@dataclass(frozen=True)
-class ModelVerdict:
-    """docs/programs.md describes each attribute. The dicts are by scaler."""
-
-    scores: dict[str, float]
-    verdict: Verdict
-    scaler: str
-    reshape: str | None
-    metric: str
-    spread: dict[str, float]
-    status: dict[str, Status]
-    reused: list[str]
-    notes: list[str]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    headline: str
-    target: str
-    task: str
-    rows_used: int
-    folds: int
-    models: dict[str, ModelVerdict]
-    notes: list[str]
-
-    def to_dict(self) -> dict[str, Any]:
-        """Ready for strict JSON."""
-        return {key: strict(value) for key, value in asdict(self).items() if key != "headline"}
+from .verdicts import Comparison, Diagnosis, comparison_of, diagnosis_of
 
 
 @names_its_options
@@ -66,47 +36,43 @@ def compare(
     outliers: str = DesignOptions.outliers,
     seed: int = DesignOptions.seed,
     scaler: Sequence[str] = (),
-    models: Sequence[str] = (),
+    models: Sequence[Any] | Mapping[str, Any] = (),
     sample: int | None = None,
 ) -> Comparison:
     """Cross-validate models under several scalers. docs/settings.md describes the keywords.
 
+    `models` holds names or estimators: in a list, or in a dict by the name that each is to have.
     The fits run through joblib: use `joblib.parallel_config` to choose a back end and cores.
     """
-    return comparison_of(*compare_frame(frame, Settings().taking(locals())))
+    settings = Settings().taking(locals() | {"models": ()})
+    return comparison_of(*compare_frame(frame, settings, named_models(models)))
 
 
-def compare_frame(frame: pd.DataFrame, settings: Settings) -> tuple[Sample, dict[str, Finding]]:
-    sample = draw(
-        inspect_frame(frame, settings.design.missing), settings.design, settings.sample.sample, unlimited
-    )
-    require_suitable(sample, settings.picks.models)
-    validation = CrossValidation(sample, compared_scalers(settings.picks))
-    return sample, validation.findings(compared_models(sample, settings.picks.models))
+def compare_frame(
+    frame: pd.DataFrame,
+    settings: Settings,
+    models: Mapping[str, Model] | None = None,
+    run: Runner = on_joblib,
+) -> tuple[Sample, dict[str, Finding]]:
+    models = models or named_models(settings.picks.models)
+    own = [model for model in models.values() if model.library == OWN]
+    if settings.design.task == "auto" and own and not any(model.regressor for model in own):
+        settings = settings.change(task="classification")
+    table = inspect_frame(frame, settings.design.missing)
+    sample = draw(table, settings.design, settings.sample.sample, unlimited)
+    require_suitable(sample, models)
+    models = models or {name: MODELS[name] for name in suitable_models(sample)}
+    validation = CrossValidation(sample, compared_scalers(settings.picks), models)
+    return sample, validation.findings(list(models), run)
 
 
-def comparison_of(sample: Sample, findings: dict[str, Finding]) -> Comparison:
-    return Comparison(
-        headline=text.headline(sample, findings).answer,
-        target=sample.target,
-        task="classification" if sample.classes else "regression",
-        rows_used=len(sample.y),
-        folds=len(sample.folds),
-        models={name: _model_verdict(finding) for name, finding in findings.items()},
-        notes=notes(sample.facts),
-    )
+@names_its_options
+def diagnose(
+    estimator: Any, X: Any, y: Any, *, sample: int | None = None, seed: int = DesignOptions.seed
+) -> Diagnosis:
+    """Whether an estimator's or a pipeline's result depends on the units of X, and what mends it.
 
-
-def _model_verdict(finding: Finding) -> ModelVerdict:
-    cells = finding.cells.items()
-    return ModelVerdict(
-        scores={scaler: cell.score for scaler, cell in cells},
-        verdict=finding.verdict,
-        scaler=finding.scaler,
-        reshape=finding.reshape,
-        metric=text.METRICS[finding.metric],
-        spread={scaler: cell.spread for scaler, cell in cells},
-        status={scaler: cell.status for scaler, cell in cells},
-        reused=[scaler for scaler, cell in cells if cell.reused],
-        notes=text.notes(finding),
-    )
+    X is a frame or an array. The estimator is cloned, and never changed.
+    """
+    found = examine_own(estimator, X, y, Settings().change(sample=sample, seed=seed))
+    return diagnosis_of(found, list(X.columns if isinstance(X, pd.DataFrame) else range(np.shape(X)[1])))

@@ -1,44 +1,41 @@
-"""The exported files."""
+"""The exported files. Each is made only when it is asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..answers.fits import Fit
-from ..answers.settings import Settings
+from ..answers.models import Chosen
 from ..answers.study import Study
-from . import sheets
-from .report import write_report
+from . import compared, report, sheets
+from .report import Origin
 from .script import write_script
 
 
-@dataclass(frozen=True, eq=False)
-class Export:
-    study: Study
-    fit: Fit
-    settings: Settings
-    source: str  # the name of the dataset or the file
-    reader_notes: list[str]
-
-
-@dataclass(frozen=True)
-class File:
+class File(NamedTuple):
     about: str
-    make: Callable[[Export], bytes]
+    make: Callable[[], bytes]
 
 
-def _report(export: Export) -> bytes:
-    return write_report(
-        export.study, export.fit, export.settings, export.source, export.reader_notes
-    ).encode()
+_SCRIPT = "A scikit-learn script. Keep data.csv beside it."
 
 
-FILES = {
-    "model.py": File(
-        "A scikit-learn script. Keep data.csv beside it.", lambda e: write_script(e.study, e.fit).encode()
-    ),
-    "data.csv": File("The cleaned table.", lambda e: sheets.to_csv(sheets.cleaned(e.study, e.fit))),
-    "scaled.csv": File(
-        "The model's columns, scaled.", lambda e: sheets.to_csv(sheets.scaled(e.study, e.fit))
-    ),
-    "report.html": File("Verdicts, equation and charts. Works offline.", _report),
-}
+def fit_files(study: Study, fit: Fit, origin: Origin) -> dict[str, File]:
+    return {
+        "model.py": File(_SCRIPT, lambda: write_script(study, fit).encode()),
+        "data.csv": File("The cleaned table.", lambda: sheets.to_csv(sheets.cleaned(study, fit))),
+        "scaled.csv": File("The model's columns, scaled.", lambda: sheets.to_csv(sheets.scaled(study, fit))),
+        "report.html": File(
+            "Verdicts, equation and charts. Works offline.",
+            lambda: report.of_fit(study, fit, origin).encode(),
+        ),
+    }
+
+
+def model_files(chosen: Chosen, origin: Origin) -> dict[str, File]:
+    return {
+        "model.py": File(_SCRIPT, lambda: compared.script(chosen).encode()),
+        "data.csv": File("The table, with its gaps.", lambda: sheets.to_csv(compared.table(chosen))),
+        "report.html": File(
+            "The verdict and its scores. Works offline.", lambda: report.of_model(chosen, origin).encode()
+        ),
+    }

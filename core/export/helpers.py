@@ -1,4 +1,4 @@
-"""What a script may need beyond scikit-learn. Each is copied into it, so it may use only these imports."""
+"""What the script of a linear fit may need beyond scikit-learn. It copies those that it uses."""
 
 import numpy as np
 import pandas as pd
@@ -52,17 +52,3 @@ class FillGaps(TransformerMixin, BaseEstimator):
 
     def transform(self, x: np.ndarray) -> np.ndarray:
         return impute(np.asarray(x, float), *self.moments_)
-
-
-class Whiten(TransformerMixin, BaseEstimator):
-    """Remove the correlation between standardised columns, moving each as little as possible."""
-
-    def fit(self, z: np.ndarray, y: object = None) -> "Whiten":
-        rows = np.vstack((z, np.zeros((z.shape[1], z.shape[1])))) / np.sqrt(len(z))
-        _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
-        sizes[sizes <= 1e-13 * sizes[0]] = 1.0  # where columns depend on each other, nothing is stretched
-        self.matrix_: np.ndarray = axes.T / sizes @ axes
-        return self
-
-    def transform(self, z: np.ndarray) -> np.ndarray:
-        return np.asarray(z @ self.matrix_)

@@ -1,6 +1,7 @@
 """report.html, which works offline."""
 
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 from jinja2 import Template
 from markupsafe import Markup
@@ -10,17 +11,19 @@ from plotly.offline import get_plotlyjs
 from ..answers.best_fit import misses
 from ..answers.descent import loss_curves
 from ..answers.fits import DescentFit, Fit
+from ..answers.models import Chosen
 from ..answers.overview import overview
 from ..answers.settings import FIT_OPTIONS, Settings
 from ..answers.study import Study
-from ..figures import columns, fits, runs
+from ..figures import columns, fits, runs, verdicts
 from ..figures.style import Figure
-from ..markup import panels, parts
+from ..markup import models, panels, parts
 from ..markup.coefficients import coefficient_table
 from ..options.groups import SolverOptions
 from ..options.parsers import to_text
 from ..text import headlines
-from ..text.command import fit_command
+from ..text import models as models_text
+from ..text.command import export_command, fit_command
 from ..text.fits import equation_of, explanation, preparation, title_of
 from ..text.notes import notes
 from ..wording import sentences, short
@@ -28,20 +31,54 @@ from ..wording import sentences, short
 _TEMPLATE = Path(__file__).with_name("report.html")
 
 
-def write_report(study: Study, fit: Fit, settings: Settings, source: str, reader_notes: list[str]) -> str:
-    file = PureWindowsPath(source).name  # it knows both kinds of slash; a folder's name is private
-    settings = settings.change(scaler=fit.scaler, solver=fit.solver)
+class Origin(NamedTuple):
+    """Where an export comes from."""
+
+    settings: Settings
+    source: str  # the name of the dataset or the file
+    reader_notes: list[str]
+
+    @property
+    def file(self) -> str:
+        """Without its folder, whose name is private. This kind of path knows both kinds of slash."""
+        return PureWindowsPath(self.source).name
+
+
+def of_fit(study: Study, fit: Fit, origin: Origin) -> str:
+    settings = origin.settings.change(scaler=fit.scaler, solver=fit.solver)
     sections = {
         "Does scaling matter here?": _overview(study),
         f"The fit: {title_of(fit)}": _fit(study, fit),
         "Settings": [
-            parts.equation(fit_command(settings, file)),
-            parts.bullets([*reader_notes, *notes(fit.preprocessing.facts)]),
+            parts.equation(fit_command(settings, origin.file)),
+            parts.bullets([*origin.reader_notes, *notes(fit.preprocessing.facts)]),
             _settings_table(settings.change(target=study.design.target.source.name)),
         ],
     }
+    return _page(study.design.target.name, origin, sections)
+
+
+def of_model(chosen: Chosen, origin: Origin) -> str:
+    finding, findings = chosen.finding, {chosen.name: chosen.finding}
+    sections = {
+        "Does scaling matter for this model?": [
+            parts.answer(*models_text.taken(chosen)),
+            _chart(verdicts.scores(findings), "scores"),
+            models.scaler_table(finding),
+            parts.plain(models_text.reason(finding)),
+            parts.note(models_text.method(findings)),
+        ],
+        "Settings": [
+            parts.equation(export_command(origin.settings, origin.file)),
+            parts.bullets([*origin.reader_notes, *notes(chosen.sample.facts)]),
+        ],
+    }
+    return _page(chosen.sample.target, origin, sections)
+
+
+def _page(target: str, origin: Origin, sections: dict[str, list[Markup]]) -> str:
     template: Template = Template(_TEMPLATE.read_text(encoding="utf-8"), autoescape=True, trim_blocks=True)
-    title = f"ScaleLab: {short(study.design.target.name)} in {short(file)}"
+    title = f"ScaleLab: {short(target)} in {short(origin.file)}"
     return template.render(title=title, style=parts.STYLE, plotly=Markup(get_plotlyjs()), sections=sections)
 
 

@@ -1,11 +1,10 @@
-"""model.py: the fit as a scikit-learn script. Users' names enter it only as string literals."""
+"""model.py: the fit as a scikit-learn script."""
 
 import math
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from jinja2 import Template
 
 from ..answers.fits import DescentFit, Fit, PenalisedFit
 from ..answers.study import Study
@@ -16,33 +15,31 @@ from ..linear.logistic import LogisticProblem
 from ..linear.scaled import condition_number
 from ..linear.solvers import DIRECT_SOLVERS, REFERENCE, GradedSolver, exact_logistic, penalised_solvers
 from ..prepare.terms import sources_of
+from ..scaling import reshaping
 from ..scaling.scalers import SCALERS
 from ..text.fits import scaled_columns, words
-from .code import Code, helpers, listed
-from .encoding import encode, plain_terms
-from .sheets import guard, holdout_name
+from .code import Code, Step, helpers
+from .encoding import encoding_steps, function_step, plain_terms
+from .sheets import holdout_name
+from .templates import render
 
-_TEMPLATE = Path(__file__).with_name("model.py.jinja")
 _CHECKED_CELLS = 2_000_000  # at a time
 
 
 def write_script(study: Study, fit: Fit) -> str:
-    code = Code()
-    encode(code, fit.preprocessing)
-    _scale(code, study, fit)
-    _solve(code, fit)
-    code.use("pipeline", "Pipeline")
+    code = Code(imports={"sklearn": {"metrics"}})
+    code.use(sklearn().pipeline.Pipeline)
+    steps = [*encoding_steps(fit.preprocessing), *_scale(study, fit), *_solve(fit)]
     sources, target = sources_of(plain_terms(fit.preprocessing)), study.design.target
-    texts = [text for source in (*sources, target.source) for text in (source.name, *source.levels)]
-    template: Template = Template(_TEMPLATE.read_text("utf-8"), trim_blocks=True, keep_trailing_newline=True)
-    return template.render(
+    return render(
+        "model.py.jinja",
+        code,
+        [source.name for source in sources],
+        target.source.name,
+        {source.name: source.levels for source in (*sources, target.source) if source.levels},
         summary=_summary(fit),
-        code=code,
-        features=listed([repr(source.name) for source in sources], 0),
-        target=repr(target.source.name),
+        steps=[(step.comment, code.write((step.name, step.estimator), indent=4)) for step in steps],
         comments=[f"{s.name!r} counts days since {s.origin}." for s in sources if s.origin is not None],
-        labels=listed([repr(guard(s.name)) for s in (*sources, target.source) if s.levels], 0),
-        is_guarded=any(guard(text) != text for text in texts),
         positive=None if target.level is None else repr(target.level),
         has_classes=fit.problem.has_classes,
         held=repr(holdout_name(study.design)) if fit.problem.holdout else None,
@@ -65,21 +62,21 @@ def _library_scaler(study: Study, fit: Fit) -> Any:
     return scaler
 
 
-def _scale(code: Code, study: Study, fit: Fit) -> None:
+def _scale(study: Study, fit: Fit) -> Iterator[Step]:
     fitted = fit.preprocessing.fitted
     if library := _library_scaler(study, fit):
-        code.step("scale", code.estimator(library))
+        yield Step("scale", library)
     elif fitted.centre.any() or (fitted.spread != 1).any():
-        fixed = code.function(helpers().rescale, centre=fitted.centre.tolist(), spread=fitted.spread.tolist())
-        code.step("scale", fixed, "scikit-learn has no scaler that is right here; these come from data.csv.")
+        fixed = function_step(helpers().rescale, centre=fitted.centre.tolist(), spread=fitted.spread.tolist())
+        yield Step("scale", fixed, "scikit-learn has no scaler that is right here; these come from data.csv.")
     # A penalty for separable classes is on the columns themselves, which whitening would mix.
     if fitted.whitening is not None and not (_separating(fit) and _own_estimator(fit) is None):
-        code.step("whiten", code.transformer(helpers().Whiten))
+        yield Step("whiten", reshaping.own().Whiten())
     if fitted.transformer is not None:
-        code.step("reshape", code.estimator(fitted.transformer))
+        yield Step("reshape", fitted.transformer)
         if len(kept := fit.problem.kept) < len(fit.preprocessing.terms):
-            keep = code.call("compose", "ColumnTransformer", f'[("keep", "passthrough", {kept})]')
-            code.step("independent", keep, "Reshaping made the other columns redundant.")
+            keep = sklearn().compose.ColumnTransformer([("keep", "passthrough", kept)])
+            yield Step("independent", keep, "Reshaping made the other columns redundant.")
 
 
 def _separating(fit: Fit) -> list[int]:
@@ -98,33 +95,29 @@ def _own_estimator(fit: Fit) -> Any:
     return None
 
 
-def _solve(code: Code, fit: Fit) -> None:
+def _solve(fit: Fit) -> Iterator[Step]:
     if (own := _own_estimator(fit)) is not None:
-        code.step("fit", code.estimator(own))
+        yield Step("fit", own)
         return
     problem, separating = fit.problem, _separating(fit)
     standardise = sklearn().preprocessing.StandardScaler(with_mean=problem.intercept)
     first = problem.first_slope
     if separating and fit.scaler != "standard":
-        code.step("standardise", code.estimator(standardise), "The penalty is on standardised columns.")
+        yield Step("standardise", standardise, "The penalty is on standardised columns.")
     elif problem.has_classes and fit.scaled.condition_number > 1e8:
-        code.step(
-            "balance", code.estimator(standardise), "This changes no prediction. It steadies the solver."
-        )
+        yield Step("balance", standardise, "This changes no prediction. It steadies the solver.")
     elif condition_number(fit.scaled.a[first:, first:]) > 1e12:
-        code.step(
-            "balance", code.estimator(standardise), "This changes no prediction. It keeps every column."
-        )
+        yield Step("balance", standardise, "This changes no prediction. It keeps every column.")
     if not problem.has_classes:
         accurate = sklearn().linear_model.LinearRegression(tol=1e-15, fit_intercept=problem.intercept)
-        code.step("fit", code.estimator(accurate), "The default tol of 1e-6 silently drops real columns.")
+        yield Step("fit", accurate, "The default tol of 1e-6 silently drops real columns.")
     elif not separating:
-        code.step("fit", code.estimator(exact_logistic(problem.intercept, math.inf)), "With no penalty.")
+        yield Step("fit", exact_logistic(problem.intercept, math.inf), "With no penalty.")
     else:
         if len(separating) < len(problem.names):
-            code.step("spare", code.function(helpers().spare, penalised=separating))
+            yield Step("spare", function_step(helpers().spare, penalised=separating))
         why = "Separable classes have no best fit without a penalty, so this keeps the default C=1."
-        code.step("fit", code.estimator(exact_logistic(problem.intercept, 1.0)), why)
+        yield Step("fit", exact_logistic(problem.intercept, 1.0), why)
 
 
 def _summary(fit: Fit) -> str:

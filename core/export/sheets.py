@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..answers.fits import Fit
+from ..answers.predictions import Predictor
 from ..answers.study import Study
 from ..arrays import stack
 from ..prepare.design import Design
@@ -43,12 +44,12 @@ def _cells(column: pd.Series) -> pa.Array:
     return pa.array([guard(text) for text in found], pa.string()).take(pa.array(codes, mask=codes < 0))
 
 
-def _fresh_name(name: str, taken: list[str]) -> str:
+def fresh_name(name: str, taken: list[str]) -> str:
     return tidy_names([*taken, name])[-1]
 
 
 def holdout_name(design: Design) -> str:
-    return _fresh_name("held_out", [source.name for source in design.values])
+    return fresh_name("held_out", [source.name for source in design.values])
 
 
 def _used_rows(design: Design, columns: dict[str, object]) -> pd.DataFrame:
@@ -83,11 +84,11 @@ def scaled(study: Study, fit: Fit) -> pd.DataFrame:
     z = fit.preprocessing.fitted.transform(stack(compute(terms, design.values, slice(None))))
     columns: dict[str, object] = dict(zip((term.name for term in terms), z.T))
     target = design.target.source
-    columns[_fresh_name(target.name, list(columns))] = _as_written(design, target)
+    columns[fresh_name(target.name, list(columns))] = _as_written(design, target)
     return _used_rows(design, columns)
 
 
-def with_predictions(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
-    what = "probability of" if fit.problem.has_classes else "predicted"
-    name = _fresh_name(f"{what} {fit.preprocessing.target.name}", list(frame.columns))
-    return pd.concat([pd.DataFrame({name: fit.predict(frame)}, frame.index), frame], axis=1)
+def with_predictions(predictor: Predictor, frame: pd.DataFrame) -> pd.DataFrame:
+    what = "probability of" if predictor.gives_probability else "predicted"
+    name = fresh_name(f"{what} {predictor.target}", list(frame.columns))
+    return pd.concat([pd.DataFrame({name: predictor.predict(frame)}, frame.index), frame], axis=1)

@@ -12,15 +12,12 @@ from ..answers.scalers import ScaledColumn
 from ..arrays import Array
 from ..descent.run import Outcome
 from ..linear.solvers import REFERENCE
-from ..models.catalog import MODELS
-from ..models.findings import Finding
-from ..models.verdict import Cell, Status, Verdict
 from ..scaling.distributions import chebyshev_share, normal_share, share_at
 from ..scaling.scalers import SCALERS
-from ..text import descent, models
+from ..text import descent
 from ..text.evidence import Evidence, Truth
 from ..text.fits import equation_of, figures, loss, scaled_columns, solver_title, title_of, words
-from ..wording import about, at_most, count, number, percent, quote, sentences, short
+from ..wording import about, at_most, count, number, percent, quote, short
 from . import parts
 from .parts import Tone, card, cards, term, toned
 
@@ -140,28 +137,6 @@ def z_share_cards(shares: Mapping[str, Array], k: float) -> Markup:
     found = [card(short(name, 30), percent(share_at(within, k), 4)) for name, within in shares.items()]
     theory = {"Normal curve": normal_share(k), "Chebyshev's bound": chebyshev_share(k)}
     return cards(*found, *(card(term(name), percent(share, 4)) for name, share in theory.items()), small=True)
-
-
-def model_table(findings: Mapping[str, Finding]) -> Markup:
-    return parts.records([_model_row(name, finding) for name, finding in findings.items()], scroll=False)
-
-
-def _model_row(name: str, finding: Finding) -> dict[str, str]:
-    raw = finding.cells["none"]
-    tones = {Verdict.SCALE: Tone.GOOD, Verdict.LEAVE_RAW: Tone.FAIR}
-    tone = tones.get(finding.verdict, None if raw.status == Status.OK else Tone.BAD)
-    return {
-        "Model": MODELS[name].title,
-        "Verdict": toned(models.advice(finding), tone),
-        "Raw": _score(raw),
-        "Scaled": _score(finding.cells["standard" if finding.scaler == "none" else finding.scaler]),
-        "Why": sentences(*models.notes(finding), MODELS[name].why),
-    }
-
-
-def _score(cell: Cell) -> str:
-    shown = models.score(cell)
-    return shown if cell.status == Status.BLEW_UP else f"{shown} ± {cell.spread:.2f}"
 
 
 def evidence_card(evidence: Evidence, source: str) -> Markup:

@@ -20,7 +20,19 @@ class OutliersByFold:
     treatment: str
 
 
-SampleFact = RareClasses | Sampled | OutliersByFold
+@dataclass(frozen=True)
+class MedianFilled:
+    rows: int
+
+
+@dataclass(frozen=True)
+class PreparedFirst:
+    """A user's estimator cannot take the table as it is."""
+
+    error: str
+
+
+SampleFact = RareClasses | Sampled | OutliersByFold | MedianFilled | PreparedFirst
 
 
 @dataclass(frozen=True)
@@ -56,6 +68,17 @@ class ReshapingHelps:
 @dataclass(frozen=True)
 class TargetStandardised:
     target: str
+    is_odd: bool  # it is so only because it is tiny, or far from zero
+
+
+@dataclass(frozen=True)
+class CutOff:
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NoAmounts:
+    """Every feature is a label."""
 
 
 FindingFact = (
@@ -66,4 +89,6 @@ FindingFact = (
     | BlurredForTrees
     | ReshapingHelps
     | TargetStandardised
+    | CutOff
+    | NoAmounts
 )

@@ -1,68 +1,89 @@
-"""One model, cross-validated under several scalers."""
+"""What cross-validation found about one model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
-from ..scaling.scalers import SCALERS
-from .catalog import MODELS
+from ..prepare.outliers import reach_of_outliers
+from .catalog import Model
 from .facts import (
     AlreadyAlike,
     BlowsUp,
     BlurredForTrees,
+    CutOff,
     DoesNotConverge,
     DraggedMean,
     FindingFact,
+    NoAmounts,
     ReshapingHelps,
     TargetStandardised,
 )
-from .folds import Sample
-from .scoring import Fold, Metric, score_fold
-from .verdict import Cell, Status, Verdict, already_alike, judge
+from .sample import Sample
+from .sight import already_alike, cut_off, kept_apart
+from .task import Metric, chance
+from .verdict import Cell, Status, Verdict, is_settled, judge
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """One model's cells, and the verdict on them."""
+    """One model's cells, and the verdict on them. It holds none of the rows."""
 
+    title: str
+    why: str
     metric: Metric
+    chance: float  # the score of a guess
     cells: dict[str, Cell]  # by scaler
     verdict: Verdict
-    scaler: str  # the one to use: "none" unless the verdict is `scale`
+    scaler: str  # the rescaling to use
     reshape: str | None  # a scaler that changes shapes and does better still
+    is_settled: bool  # more folds could hardly change any of that
+    estimator: Any
     facts: list[FindingFact]
 
+    @property
+    def recommended(self) -> str:
+        return self.reshape or self.scaler
 
-def examine(name: str, sample: Sample, folds: dict[str, list[Fold]]) -> Finding:
-    """`folds` holds the sample's folds under each scaler."""
-    model, cells = MODELS[name], _cells(name, sample, folds)
-    alike = already_alike(sample.x, model.any_size)
-    verdict, scaler, reshape = judge(cells, alike)
+    @property
+    def cell(self) -> Cell:
+        return self.cells[self.recommended]
+
+    @property
+    def shown_scaler(self) -> str:
+        """The one to set beside raw columns."""
+        return "standard" if self.recommended == "none" else self.recommended
+
+    @property
+    def gain(self) -> float:
+        return self.cells[self.shown_scaler].gain_over(self.cells["none"])
+
+    @property
+    def folds(self) -> int:
+        return len(self.cells["none"].folds)
+
+
+def examine(model: Model, estimator: Any, sample: Sample, cells: dict[str, Cell]) -> Finding:
+    metric = sample.task.metric(model.clusters)
+    tests = (test for _, test in sample.splits[: len(cells["none"].folds)])
+    guess = Cell(np.array([chance(metric, sample.y[test]) for test in tests]))
+    alike = already_alike(sample, model.any_size)
+    has_outliers = any(map(reach_of_outliers, sample.x.T[: sample.amounts]))
+    found = judge(cells, guess, alike, has_outliers)
     facts = _troubles(cells)
-    if alike and verdict == Verdict.NO_DIFFERENCE:
+    if not sample.amounts:
+        facts.append(NoAmounts())
+    elif alike and found.verdict == Verdict.NO_DIFFERENCE:
         facts.append(AlreadyAlike())
-    if model.splits and verdict == Verdict.SCALE and (blurred := _blurred(sample)):
-        facts.append(BlurredForTrees(blurred))
-    if reshape:
-        facts.append(ReshapingHelps(reshape))
-    if model.splits and sample.task.odd_target:
-        facts.append(TargetStandardised(sample.target))
-    return Finding(sample.task.metric(name), cells, verdict, scaler, reshape, facts)
-
-
-def _cells(name: str, sample: Sample, folds: dict[str, list[Fold]]) -> dict[str, Cell]:
-    def is_reused(scaler: str) -> bool:
-        return MODELS[name].reused and SCALERS[scaler].keeps_shape and scaler not in ("none", "standard")
-
-    fitted, task = [scaler for scaler in folds if not is_reused(scaler)], sample.task
-    # max_nbytes=None keeps the rows off the disk.
-    outcomes = Parallel(max_nbytes=None)(
-        delayed(score_fold)(name, fold, task, sample.seed) for scaler in fitted for fold in folds[scaler]
-    )
-    table = np.array(outcomes).reshape(len(fitted), -1, 2)
-    cells = {scaler: Cell(rows[:, 0], 1 - rows[:, 1].mean()) for scaler, rows in zip(fitted, table)}
-    return {scaler: cells.get(scaler) or replace(cells["standard"], reused=True) for scaler in folds}
+    if found.verdict in (Verdict.SCALE, Verdict.UNPROVED):
+        facts += _unseen(model, estimator, sample)
+    if found.reshape:
+        facts.append(ReshapingHelps(found.reshape))
+    if model.scales_target(sample.task):
+        facts.append(TargetStandardised(sample.target, is_odd=model.splits))
+    settled = is_settled(cells, guess, alike, found)
+    return Finding(model.title, model.why, metric, guess.score, cells, *found, settled, estimator, facts)
 
 
 def _troubles(cells: dict[str, Cell]) -> list[FindingFact]:
@@ -79,10 +100,12 @@ def _troubles(cells: dict[str, Cell]) -> list[FindingFact]:
     return facts
 
 
-def _blurred(sample: Sample) -> tuple[str, ...]:
-    """The columns in which scikit-learn's trees can tell fewer than half of the values apart."""
-    ordered = np.sort(sample.x, axis=0)
-    with np.errstate(over="ignore", invalid="ignore"):
-        seen = (np.diff(ordered.astype(np.float32), axis=0) > 1e-7).sum(axis=0)
-    real = (np.diff(ordered, axis=0) > 0).sum(axis=0)
-    return tuple(name for name, lost in zip(sample.features, 2 * seen < real) if lost)
+def _unseen(model: Model, estimator: Any, sample: Sample) -> list[FindingFact]:
+    """The raw columns that this model cannot see."""
+    if model.splits:
+        blurred = tuple(compress(sample.features, kept_apart(sample, "none") < 0.5))
+        return [BlurredForTrees(blurred)] if blurred else []
+    if type(estimator).__name__ == "LinearRegression":
+        dropped = tuple(compress(sample.features, cut_off(sample.x)))
+        return [CutOff(dropped)] if dropped else []
+    return []

@@ -6,8 +6,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..libraries import sklearn
+from ..scaling.scalers import SCALERS
+from .blueprint import chain
 from .catalog import MODELS
-from .folds import Sample, fit_scaler
+from .sample import Sample
+from .sight import scaled_amounts
 
 _GRID = 70
 
@@ -34,9 +37,10 @@ class Projection:
 
 def _telling_pair(sample: Sample) -> list[int]:
     """The widest feature, and the one that says most about the target among the rest."""
-    wide = int(sample.x.std(axis=0).argmax())
+    std = sample.x.std(axis=0)
+    wide = int(std.argmax())
     y = np.eye(len(sample.classes))[sample.y] if sample.classes else sample.y[:, None]
-    z = (sample.x - sample.x.mean(axis=0)) / sample.x.std(axis=0)
+    z = (sample.x - sample.x.mean(axis=0)) / np.where(std, std, 1)
     known = z[:, [wide]]
     y = y - y.mean(axis=0)
     relevance = np.square(z.T @ (y - known @ (known.T @ y) / len(y))).sum(axis=1)
@@ -47,16 +51,15 @@ def _telling_pair(sample: Sample) -> list[int]:
 def regions(sample: Sample, scaler: str) -> Regions:
     """What nearest neighbours predict from two features, over a grid in their original units."""
     pair = _telling_pair(sample)
-    x = sample.x[:, pair]
-    transform = fit_scaler(scaler, x).transform
-    model = MODELS["knn"].build(len(sample.classes), 2, 0).fit(transform(x), sample.y)
+    x, steps = sample.x[:, pair], SCALERS[scaler].pipeline_steps()
+    model = chain([*steps, MODELS["knn"].build(sample.task, 2, sample.seed)]).fit(x, sample.y)
     margin = np.ptp(x, axis=0) * 0.04
     xs, ys = np.linspace(x.min(axis=0) - margin, x.max(axis=0) + margin, _GRID).T
     grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    return Regions(pair, xs, ys, model.predict(transform(grid)).reshape(_GRID, _GRID))
+    return Regions(pair, xs, ys, model.predict(grid).reshape(_GRID, _GRID))
 
 
 def projection(sample: Sample, scaler: str) -> Projection:
-    z = fit_scaler(scaler, sample.x).transform(sample.x)
+    z = np.hstack((scaled_amounts(sample, scaler), sample.x[:, sample.amounts :]))
     pca = sklearn().decomposition.PCA(2, svd_solver="full").fit(z)
     return Projection(pca.transform(z), pca.components_, pca.explained_variance_ratio_)

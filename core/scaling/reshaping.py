@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Mask
-from ..libraries import IMPORTING, sklearn
+from ..libraries import IMPORTING, on_demand, sklearn
+
+
+def own() -> Any:
+    """Those that scikit-learn lacks."""
+    return on_demand(".transformers", __package__)
 
 
 def power(x: Array) -> Any:

@@ -93,6 +93,16 @@ def _normalizer(columns: Columns, stats: Statistics, _shift: bool) -> FittedScal
     return FittedScaler(np.zeros(len(columns)), spread, transformer=reshaping.normalizer())
 
 
+def _squash(columns: Columns, stats: Statistics, _shift: bool) -> FittedScaler:
+    clip = reshaping.own().SoftClip().fit(np.zeros((1, len(columns))))
+    return replace(_robust(columns, stats, True), transformer=clip)
+
+
+def _log(columns: Columns, _stats: Statistics, _shift: bool) -> FittedScaler:
+    transformer = sklearn().pipeline.make_pipeline(*SCALERS["log"].pipeline_steps())
+    return replace(identity(len(columns)), transformer=transformer.fit(stack(columns)))
+
+
 def _standard_scaler(shift: bool) -> Any:
     return sklearn().preprocessing.StandardScaler(with_mean=shift)
 
@@ -103,34 +113,60 @@ class Scaler:
     formula: str
     # Takes the training columns, their statistics, and whether it may shift: not without an intercept.
     fit: Callable[[Columns, Statistics, bool], FittedScaler]
-    # scikit-learn's way to the same centre and spread. Without one, exported code holds the figures.
+    # From scikit-learn's `preprocessing`, and our own transformers, to its steps in a model's pipeline.
+    steps: Callable[[Any, Any], list[Any]]
+    # scikit-learn's way to the same centre and spread. Without one, an exported fit holds the figures.
     exported: Callable[[bool], Any] | None = None
     adjective: str | None = None  # for columns under it, if not its title
     affine: bool = True  # a linear fit maps back to original units
     keeps_shape: bool = True  # each column is only moved and stretched
+    bounds_outliers: bool = False  # however far out a new value lies
     work: int = 0  # for each cell of the table, in the units of `limits.WORK`
 
+    def pipeline_steps(self) -> list[Any]:
+        return self.steps(sklearn().preprocessing, reshaping.own())
 
-# The order is that of the colours, and among scalers that tie the first is recommended.
+
+_RESHAPES: dict[str, Any] = {"affine": False, "keeps_shape": False}
+
+# The order is that of the colours, and among scalers that tie the first is recommended. Standardising
+# first keeps scikit-learn's RobustScaler right at any size, and where the IQR is 0.
 SCALERS = {
-    "none": Scaler("Raw", "x", _none),
+    "none": Scaler("Raw", "x", _none, lambda sk, own: []),
     "standard": Scaler(
-        "Standard", "(x − mean) / standard deviation", _standard, _standard_scaler, "standardised"
+        "Standard",
+        "(x − mean) / standard deviation",
+        _standard,
+        lambda sk, own: [sk.StandardScaler()],
+        _standard_scaler,
+        "standardised",
     ),
     "minmax": Scaler(
-        "Min-max", "(x − min) / (max − min)", _minmax, lambda _: sklearn().preprocessing.MinMaxScaler()
+        "Min-max",
+        "(x − min) / (max − min)",
+        _minmax,
+        lambda sk, own: [sk.MinMaxScaler()],
+        lambda _: sklearn().preprocessing.MinMaxScaler(),
     ),
-    "maxabs": Scaler("Max-abs", "x / max |x|", _maxabs, lambda _: sklearn().preprocessing.MaxAbsScaler()),
+    "maxabs": Scaler(
+        "Max-abs",
+        "x / max |x|",
+        _maxabs,
+        lambda sk, own: [sk.MaxAbsScaler()],
+        lambda _: sklearn().preprocessing.MaxAbsScaler(),
+    ),
     "robust": Scaler(
         "Robust",
         "(x − median) / interquartile range",
         _robust,
+        lambda sk, own: [sk.StandardScaler(), sk.RobustScaler()],
         lambda shift: sklearn().preprocessing.RobustScaler(with_centering=shift),
     ),
     "center": Scaler(
         "Centre",
         "x − mean",
         _center,
+        lambda sk, own: [sk.StandardScaler(with_std=False)],
         lambda shift: sklearn().preprocessing.StandardScaler(with_mean=shift, with_std=False),
         "centred",
     ),
@@ -138,17 +174,56 @@ SCALERS = {
         "Whiten",
         "z-scores × (their correlation matrix)^(−1/2)",
         _whiten,
+        lambda sk, own: [sk.StandardScaler(), own.Whiten()],
         _standard_scaler,
         "whitened",
         keeps_shape=False,
     ),
+    "squash": Scaler(
+        "Squash",
+        "z / √(1 + (z/3)²), where z is robust",
+        _squash,
+        lambda sk, own: [sk.StandardScaler(), sk.RobustScaler(), own.SoftClip()],
+        adjective="squashed",
+        bounds_outliers=True,
+        work=60,
+        **_RESHAPES,
+    ),
+    "log": Scaler(
+        "Log",
+        "asinh(x / median |x|) if skewed, standardised",
+        _log,
+        lambda sk, own: [own.LogSkewed(), sk.StandardScaler()],
+        adjective="log-scaled",
+        work=120,
+        **_RESHAPES,
+    ),
     "power": Scaler(
-        "Power", "the Yeo-Johnson power of x, standardised", _power, affine=False, keeps_shape=False, work=600
+        "Power",
+        "the Yeo-Johnson power of x, standardised",
+        _power,
+        lambda sk, own: [sk.PowerTransformer()],
+        adjective="power-transformed",
+        work=600,
+        **_RESHAPES,
     ),
     "quantile": Scaler(
-        "Quantile", "the share of rows below x", _quantile, affine=False, keeps_shape=False, work=180
+        "Quantile",
+        "the share of rows below x",
+        _quantile,
+        lambda sk, own: [sk.QuantileTransformer(random_state=0)],
+        adjective="quantile-transformed",
+        bounds_outliers=True,
+        work=180,
+        **_RESHAPES,
     ),
     "normalizer": Scaler(
-        "Normalizer", "x / the length of its row", _normalizer, affine=False, keeps_shape=False, work=40
+        "Normalizer",
+        "x / the length of its row",
+        _normalizer,
+        lambda sk, own: [sk.Normalizer()],
+        adjective="row-normalised",
+        work=40,
+        **_RESHAPES,
     ),
 }

@@ -2,7 +2,7 @@
 
 import shlex
 
-from ..answers.settings import FIT_OPTIONS, GENERATOR_OPTIONS, READER_OPTIONS, Settings
+from ..answers.settings import COMPARE_OPTIONS, FIT_OPTIONS, GENERATOR_OPTIONS, READER_OPTIONS, Settings
 from ..options.parsers import to_text
 
 
@@ -11,9 +11,19 @@ def flag(option: str) -> str:
 
 
 def fit_command(settings: Settings, source: str) -> str:
-    words = ["scalelab", "fit", f"./{source}" if source.startswith("-") else source]
+    return _command("fit", settings, source, FIT_OPTIONS)
+
+
+def export_command(settings: Settings, source: str) -> str:
+    """Of a compared model."""
+    settings = settings.change(scaler=settings.picks.scaler or settings.picks.compared, models=None)
+    return f"{_command('export', settings, source, [*COMPARE_OPTIONS, 'model'])} --out model"
+
+
+def _command(command: str, settings: Settings, source: str, options: list[str]) -> str:
+    words = ["scalelab", command, f"./{source}" if source.startswith("-") else source]
     for name, value in settings.changed().items():
-        if name in (*FIT_OPTIONS, *READER_OPTIONS, *GENERATOR_OPTIONS):
+        if name in (*options, *READER_OPTIONS, *GENERATOR_OPTIONS):
             words += _arguments(name, value)
     return shlex.join(words)
 

@@ -10,7 +10,7 @@ from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome
 from ..linear.problem import Loss, Problem, Scores
 from ..linear.solvers import DIRECT_SOLVERS, REFERENCE
-from ..models.folds import Sample
+from ..models.sample import Sample
 from ..prepare.facts import GapsFilled
 from ..scaling.scalers import SCALERS
 from ..wording import count, equation, number, percent, quote
@@ -74,12 +74,6 @@ def figures(fit: Fit, digits: int = 4) -> dict[str, str]:
 
 def _accuracy(scores: Scores | None) -> str:
     return "–" if scores is None or scores.accuracy is None else percent(scores.accuracy)
-
-
-def predicted(fit: Fit) -> str:
-    """What `predict` gives."""
-    target = fit.preprocessing.target.name
-    return f"Probability of {target}" if fit.problem.has_classes else f"Predicted {target}"
 
 
 def equation_of(fit: Fit) -> str:

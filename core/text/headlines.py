@@ -6,10 +6,8 @@ from typing import NamedTuple
 from ..answers.descent import Race
 from ..answers.fits import Fit, PenalisedFit
 from ..answers.overview import Matters, Overview
-from ..answers.scalers import Advice, AlreadyScaled, Correlated, HasOutliers, NeedsStandardising
 from ..descent.run import Outcome
-from ..scaling.scalers import SCALERS
-from ..wording import about, count, join, number, percent, quote, sentences
+from ..wording import about, count, join, sentences
 from . import descent
 from .fits import loss, solver_title, title_of, words
 
@@ -103,28 +101,3 @@ def direct(best: Fit, fits: Sequence[Fit]) -> Headline:
     penalties = "Ridge and lasso differ: their penalty depends on the units." if penalised else ""
     answer = f"No. The best fit has {name.a} of {loss(problem, best.loss)} in any units."
     return Headline(answer, sentences(grade, changes, penalties))
-
-
-def advice(found: Advice) -> Headline:
-    use = f"Use the {SCALERS[found.scaler].title.lower()} scaler."
-    match found:
-        case HasOutliers(column, share, inflation):
-            return Headline(
-                use,
-                f"Outliers, {percent(share, 2)} of {quote(column)}, inflate its standard deviation "
-                f"{number(inflation, 2)} times. The median and the quartiles ignore them.",
-            )
-        case AlreadyScaled(condition_number):
-            return Headline(
-                "Leave these columns raw.",
-                "These columns are already alike in size and near zero: their condition number is "
-                f"{about(condition_number)}, so scaling has nothing to mend.",
-            )
-        case Correlated(condition_number):
-            return Headline(
-                use,
-                "The columns are alike in size but strongly correlated: standardising leaves a "
-                f"condition number of {about(condition_number)}, and whitening makes it 1.",
-            )
-        case NeedsStandardising(raw, standardised):
-            return Headline(use, f"It takes the condition number from {about(raw)} to {about(standardised)}.")

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 
+from ..answers.models import Chosen
+from ..descent.diagnosis import Cause
 from ..models import facts
+from ..models.culprit import Culprit
 from ..models.findings import Finding
-from ..models.folds import Sample
-from ..models.scoring import Metric
+from ..models.task import Metric
 from ..models.verdict import SMALLEST_GAIN, Cell, Status, Verdict
-from ..wording import count, join, names, number, quote
+from ..scaling.scalers import SCALERS
+from ..wording import about, count, join, names, number, quote, sentences
+from .fits import scaled_columns
 from .headlines import Headline
 
 METRICS = {
@@ -16,64 +20,130 @@ METRICS = {
     Metric.BALANCED_ACCURACY: "balanced accuracy",
     Metric.ADJUSTED_RAND: "adjusted Rand index",
 }
-REUSED = "* Reused from standard, which it equals in exact arithmetic."
+VERDICTS = {
+    Verdict.SCALE: "Scale",
+    Verdict.UNPROVED: "Unproved",
+    Verdict.LEAVE_RAW: "Leave raw",
+    Verdict.NO_DIFFERENCE: "No difference",
+    Verdict.NO_SIGNAL: "No signal",
+}
+REUSED = "* Reused: under this scaler the model sees the same values apart and in the same order."
+_ALONE = {
+    Verdict.SCALE: "Scaling matters for this model.",
+    Verdict.UNPROVED: "Scaling may matter for this model, but the folds do not prove it.",
+    Verdict.LEAVE_RAW: "Scaling hurts this model.",
+    Verdict.NO_DIFFERENCE: "Scaling makes no difference for this model.",
+    Verdict.NO_SIGNAL: "This model does no better than chance, so its scores prove nothing about scaling.",
+}
 
 
-def headline(sample: Sample, findings: Mapping[str, Finding]) -> Headline:
-    method = (
-        f"Each score is the mean {_metrics(findings)} for {quote(sample.target)} over {len(sample.folds)} "
-        f"held-out folds. A difference counts only if it is at "
-        f"least {SMALLEST_GAIN} and exceeds the folds' noise."
+def headline(findings: Mapping[str, Finding]) -> Headline:
+    first, *others = findings.values()
+    if not others:
+        return Headline(_ALONE[first.verdict], change(first))
+    verdicts = [finding.verdict for finding in findings.values()]
+    if set(verdicts) == {Verdict.NO_SIGNAL}:
+        return Headline("No model does better than chance, so nothing is proved about scaling.", "")
+    best = max(
+        findings.values(), key=lambda found: (found.metric == _usual(findings), found.cell.bounded.mean())
     )
-    return Headline(_tally([finding.verdict for finding in findings.values()]), method)
+    top = (
+        f"{best.title} on {scaled_columns(best.recommended)}, with {METRICS[best.metric]} {score(best.cell)}"
+    )
+    return Headline(_tally(verdicts), f"The highest score: {top}.")
 
 
 def _tally(verdicts: list[Verdict]) -> str:
-    helped, hurt = verdicts.count(Verdict.SCALE), verdicts.count(Verdict.LEAVE_RAW)
-    if len(verdicts) == 1:
-        return f"Scaling {'matters' if helped + hurt else 'makes no difference'} for this model."
-    harm = f": it helps {helped} and hurts {hurt}" if hurt else ""
-    return f"Scaling matters for {helped + hurt or 'none'} of these {count(len(verdicts), 'model')}{harm}."
+    helped, hurt, unproved = map(verdicts.count, (Verdict.SCALE, Verdict.LEAVE_RAW, Verdict.UNPROVED))
+    models = f"these {count(len(verdicts), 'model')}"
+    if not helped + hurt:
+        doubt = f"Scaling may matter for {unproved} of {models}, but the folds do not prove it."
+        return doubt if unproved else f"Scaling matters for none of {models}."
+    harm = f": it helps {helped or 'none'} and hurts {hurt}" if hurt else ""
+    doubt = f", and may for {unproved} more" if unproved else ""
+    return f"Scaling matters for {helped + hurt} of {models}{doubt}{harm}."
 
 
-def _metrics(findings: Mapping[str, Finding]) -> str:
-    usual, *others = sorted({finding.metric for finding in findings.values()}, key=list(Metric).index)
-    return f"{METRICS[usual]} (for K-means, the {METRICS[others[0]]})" if others else METRICS[usual]
+def _usual(findings: Mapping[str, Finding]) -> Metric:
+    return min((finding.metric for finding in findings.values()), key=list(Metric).index)
+
+
+def metric(findings: Mapping[str, Finding]) -> str:
+    usual = _usual(findings)
+    others = {f"for {f.title}, the {METRICS[f.metric]}" for f in findings.values() if f.metric != usual}
+    return f"{METRICS[usual]} ({join(sorted(others))})" if others else METRICS[usual]
+
+
+def method(findings: Mapping[str, Finding]) -> str:
+    folds = sorted({finding.folds for finding in findings.values()})
+    more = f", or up to {folds[-1]} where the verdict was in doubt" if len(folds) > 1 else ""
+    return (
+        f"Each score is the mean {metric(findings)} over {folds[0]} held-out folds{more}. "
+        f"A difference is proved if it is at least {SMALLEST_GAIN} and exceeds the folds' noise."
+    )
+
+
+def change(finding: Finding) -> str:
+    """Its score before and after."""
+
+    def under(scaler: str) -> str:
+        cell = finding.cells[scaler]
+        figure = "blows up" if cell.status == Status.BLEW_UP else f"scores {score(cell)}"
+        trouble = " without converging" if cell.status == Status.NOT_CONVERGED else ""
+        return f"{figure} on {scaled_columns(scaler)}{trouble}"
+
+    return f"It {under('none')}, and {under(finding.shown_scaler)}."
 
 
 def advice(finding: Finding) -> str:
-    raw = finding.cells["none"]
+    """The verdict, and the scaler of its pipeline."""
+    verdict = VERDICTS[finding.verdict]
+    if finding.recommended == "none":
+        return verdict
+    target = ", and the target" if any(isinstance(f, facts.TargetStandardised) for f in finding.facts) else ""
     if finding.verdict == Verdict.SCALE:
-        return f"Scale: {finding.scaler}"
-    if finding.verdict == Verdict.LEAVE_RAW:
-        return "Leave raw"
-    if raw.status != Status.OK:
-        return "Blows up" if raw.status == Status.BLEW_UP else "Does not converge"
-    apart = abs(finding.cells["standard"].score - raw.score) > 2 * SMALLEST_GAIN
-    return "No clear difference" if apart else "No difference"
+        return f"{verdict}: {finding.recommended}{target}"
+    return f"{verdict}; {'but ' if finding.reshape else ''}use {finding.recommended}"
 
 
 def score(cell: Cell) -> str:
     if cell.status == Status.BLEW_UP:
         return "blew up"
-    return f"{cell.score:.3f}" if cell.score > -10 else number(cell.score, 2)
+    return f"{round(cell.score, 3) + 0:.3f}" if cell.score > -10 else number(cell.score, 2)
 
 
-def gain(cell: Cell, raw: Cell) -> str:
-    """Over raw columns, with * if the score is reused and ! if the solver did not converge."""
-    if cell.status == Status.BLEW_UP:
-        return "blows up"
-    amount = cell.gain_over(raw)
-    shown = f"{amount:+.2f}" if abs(amount) >= 0.005 else "0"
-    if raw.status == Status.BLEW_UP:
-        shown = "rescues"
-    if cell.reused:
-        shown += "*"
-    return f"{shown}!" if cell.status == Status.NOT_CONVERGED else shown
+def warnings(finding: Finding) -> list[str]:
+    """What the model itself said, under each scaler that was fitted."""
+    cells = ((scaler, cell) for scaler, cell in finding.cells.items() if not cell.reused)
+    return [f"{SCALERS[scaler].title}: {message}" for scaler, cell in cells for message in cell.warnings]
+
+
+def blame(column: str, found: Culprit) -> str:
+    spread = about(found.std)
+    if found.cause == Cause.OFFSET:
+        return f"The cause is offset: {quote(column)} lies around {about(found.mean)} and varies by {spread}."
+    return f"The cause is scale: {quote(column)} varies by {spread}, against a usual {about(found.usual)}."
+
+
+def taken(chosen: Chosen) -> Headline:
+    """A model that is to be exported."""
+    finding = chosen.finding
+    figure = f"{METRICS[finding.metric]} {score(finding.cells[chosen.scaler])}"
+    answer = f"{finding.title} on {scaled_columns(chosen.scaler)}: {figure} on held-out rows."
+    return Headline(answer, sentences(_ALONE[finding.verdict], change(finding)))
+
+
+def reason(finding: Finding) -> str:
+    return sentences(finding.why, *notes(finding))
 
 
 def notes(finding: Finding) -> list[str]:
-    return [_note(fact) for fact in finding.facts]
+    said = [_note(fact) for fact in finding.facts]
+    if finding.verdict == Verdict.UNPROVED:
+        said.insert(0, "The difference is within the folds' noise. The pipeline scales, as the safer choice.")
+    if finding.verdict == Verdict.NO_SIGNAL:
+        said.insert(0, f"No score is clearly above the {number(finding.chance, 3)} that a guess gets.")
+    return said
 
 
 def _scalers(scalers: tuple[str, ...]) -> str:
@@ -90,12 +160,18 @@ def _note(fact: facts.FindingFact) -> str:
             return "A few folds drag its mean far down, as when a held-out row is an outlier."
         case facts.AlreadyAlike():
             return "The columns are already alike, so any gap here is the luck of this sample."
+        case facts.NoAmounts():
+            return "No feature is an amount, so there is nothing to scale."
         case facts.BlurredForTrees(columns):
             return (
                 "Trees round to 7 digits and ignore gaps under 1e-7, which wipes out "
                 f"{names(columns)}: too tiny, or too far from zero."
             )
+        case facts.CutOff(columns):
+            return f"On raw columns, LinearRegression's default cut-off drops {names(columns)} as too narrow."
         case facts.ReshapingHelps(scaler):
-            return f"Reshaping with {scaler} does better still; that is more than a change of units."
-        case facts.TargetStandardised(target):
+            return f"Reshaping with {scaler} scores higher still; that is more than a change of units."
+        case facts.TargetStandardised(target, is_odd=True):
             return f"{quote(target)} is too tiny or far from zero for it, so it is standardised."
+        case facts.TargetStandardised(target):
+            return f"Every score here also has {quote(target)} standardised, as its defaults assume."

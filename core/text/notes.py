@@ -47,7 +47,7 @@ def _caveat(fact: Fact) -> str:
             return f"{count(rows, 'row')} unreadable"
         case design.DroppedForGaps(rows):
             return f"{count(rows, 'row')} with gaps dropped"
-        case design.GapsFilled(rows):
+        case design.GapsFilled(rows) | sample.MedianFilled(rows):
             return f"gaps filled in {count(rows, 'row')}"
         case design.OutliersClipped(outliers):
             return f"{count(sum(outliers.values()), 'outlier')} clipped"
@@ -180,5 +180,12 @@ def _sample(fact: sample.SampleFact) -> str:
             return f"Left out the classes with under {fewest} rows: {names(classes)}."
         case sample.Sampled(rows, total):
             return f"Sampled to {count(rows, 'row')} of {total:,}."
+        case sample.MedianFilled(rows):
+            return (
+                f"Each fold fills the gaps, in {count(rows, 'row')}: an amount with its median and a 0/1 "
+                f"column that marks it, and a label with {quote(GAP)}."
+            )
+        case sample.PreparedFirst(error):
+            return f"The pipeline first fills gaps and encodes labels, since without that it fails. {error}"
         case sample.OutliersByFold(treatment):
             return f"Each fold is set to {treatment} the outliers of its training rows."

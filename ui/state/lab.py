@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import TypeVar, TypeVarTuple
 
 from core import limits
+from core.answers.advice import Advice, recommend
 from core.answers.descent import true_weights
-from core.answers.scalers import Advice, recommend
+from core.answers.models import compared_scalers
 from core.answers.study import Study, study_of
 from core.api.datasets import dataset_table
 from core.api.table import Table
@@ -14,10 +15,12 @@ from core.datasets.catalog import DATASETS
 from core.datasets.generator import Recipe
 from core.descent.optimizers import OPTIMIZERS
 from core.linear.solvers import DIRECT_SOLVERS, penalised_solvers
-from core.models.folds import Sample, draw
+from core.models.sample import Sample, draw
+from core.models.validation import CrossValidation
 from core.options.groups import DesignOptions, StudyOptions
 from core.prepare.selection import Selection, select
 from core.prepare.table import Inspection, inspect_frame
+from core.scaling.scalers import SCALERS
 from ui.state.memory import Memory
 from ui.state.roles import reconciled
 from ui.state.session import Session
@@ -78,6 +81,10 @@ class Lab:
         )
 
     @property
+    def validation(self) -> CrossValidation:
+        return self.latest(CrossValidation, self.sample, compared_scalers(self.settings.picks))
+
+    @property
     def recipe(self) -> Recipe | None:
         dataset = DATASETS.get(self.settings.picks.data)
         return dataset.recipe(self.settings.generator) if dataset else None
@@ -104,6 +111,11 @@ class Lab:
     def advised_scalers(self) -> tuple[str, ...]:
         """The same, but until the visitor chooses, with the recommended one in focus."""
         return self.settings.picks.scaler or in_focus(DEFAULT_SCALERS, self.advice.scaler)
+
+    @property
+    def equation_scalers(self) -> tuple[str, ...]:
+        """The same, but standard where the recommended one has no form in original units."""
+        return self.advised_scalers if SCALERS[self.advice.scaler].affine else self.scalers
 
     def usable(self, scalers: Collection[str]) -> tuple[str, ...]:
         """Those that leave something to fit. The others get a warning."""

@@ -1,25 +1,76 @@
 """The tabs of the Models page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.answers.models import within_budget
+from core.export.code import pipeline_code
 from core.figures import models as figures
-from core.markup import panels
+from core.figures.verdicts import in_order, scores
+from core.markup import models as markup
+from core.markup import parts
 from core.models import pictures
+from core.models.catalog import MODELS
 from core.models.findings import Finding
-from core.models.folds import Sample
-from core.text.models import REUSED
+from core.models.sample import Sample
+from core.models.workers import shared_workers
+from core.text import models as text
+from core.wording import join
+from ui.state.lab import Lab
 from ui.widgets import show
 
 _PICTURED = ("none", "standard")
 
 
-def verdicts(findings: Mapping[str, Finding]) -> None:
-    show.charts([figures.gains(findings), figures.scores(findings)], "models", width=380)
-    show.html(panels.model_table(findings))
-    show.note(
-        f"{REUSED} ! The solver did not converge. "
-        "The charts and the ± count a fold that scores below −1 as −1."
-    )
+def cross_validate(
+    lab: Lab, models: Sequence[str], bar: DeltaGenerator, table: DeltaGenerator | None = None
+) -> dict[str, Finding]:
+    """With its progress in `bar`, and the verdicts so far in `table`."""
+    validation, shown = lab.validation, 0
+    taken = within_budget(validation, models)
+    if skipped := [MODELS[name].title for name in models if name not in taken]:
+        lab.warnings.append(
+            f"Skipped {join(skipped)}: too much work for the dashboard. "
+            "Use a smaller sample, or the command line."
+        )
+    bar.progress(0.0, "Cross-validating")
+    # Streamlit stops a script at its next element, so leaving the page stops the work here.
+    with closing(validation.progress(taken, shared_workers().run)) as steps:
+        for done, share, latest in steps:
+            bar.progress(share, f"Cross-validating: {latest}")
+            if table and len(done) > shown:
+                shown = len(done)
+                table.html(str(markup.model_table(done)))
+    return validation.findings(taken)
+
+
+def verdicts(lab: Lab, findings: Mapping[str, Finding]) -> None:
+    if len(findings) > 1:
+        show.html(markup.verdict_cards(findings))
+    show.chart(scores(findings), "models")
+    show.note(text.method(findings))
+    st.subheader("The reason and the code", anchor=False)
+    with st.container(gap="xsmall"):
+        for name, finding in in_order(findings).items():
+            row = st.expander(
+                f"**{finding.title}** · {text.advice(finding)}", key=f"row.{name}", on_change="rerun"
+            )
+            if row.open:
+                with row:
+                    _detail(lab, name, finding)
+
+
+def _detail(lab: Lab, name: str, finding: Finding) -> None:
+    show.html(parts.plain(text.reason(finding)))
+    show.html(markup.scaler_table(finding))
+    if st.button("Export it, or predict with it", f"export.{name}", icon=":material/download:"):
+        here = lab.session.link.parameters  # with any others, Streamlit would add an entry to the history
+        lab.session.change(model=name, view=None)
+        st.switch_page("pages/export.py", query_params=here)
+    st.code(pipeline_code(lab.sample.blueprint.pipeline(finding.recommended, finding.estimator)))
 
 
 def neighbours(sample: Sample) -> None:

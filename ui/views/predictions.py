@@ -7,13 +7,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.answers.fits import Fit
-from core.answers.predictions import Field, fields, predict_row
+from core.answers.predictions import Field, Predictor
 from core.api.reading import file_table
 from core.export import sheets
 from core.markup import parts
 from core.options.groups import ReaderOptions
-from core.text.fits import predicted
+from core.text.predictions import predicted
 from core.wording import count, join, number, quote, short
 from ui.state.lab import Lab
 from ui.state.uploads import Upload
@@ -24,20 +23,22 @@ _MOST_FIELDS = 40
 _ANYTIME = {"min_value": pd.Timestamp.min.date(), "max_value": pd.Timestamp.max.date()}
 
 
-def typed_row(lab: Lab, fit: Fit) -> None:
-    wanted = lab.ask(fields, fit)
+def typed_row(lab: Lab, predictor: Predictor) -> None:
+    wanted = predictor.fields
     if len(wanted) > _MOST_FIELDS:
         show.note(f"With more than {_MOST_FIELDS} columns, predict from a file.")
         return
     row = {field.name: field.value(lab.workspace.typed_row.get(field.name)) for field in wanted}
-    figure = number(predict_row(fit, row), 7, noise=fit.problem.rounding)
+    (value,) = predictor.predict(pd.DataFrame([row])).tolist()
+    figure = number(value, 7, predictor.noise) if isinstance(value, float) else short(value)
     beyond = [
         f"{quote(f.name)} from {number(f.low)} to {number(f.high)}"
         for f in wanted
         if f.is_beyond(row[f.name])
     ]
     caution = f"This extrapolates: the table has {join(beyond)}." if beyond else ""
-    show.html(parts.cards(parts.card(short(predicted(fit)), figure, caution)))
+    learnt = f"Learnt from {count(predictor.rows, 'row')}."
+    show.html(parts.cards(parts.card(short(predicted(predictor)), figure, caution, learnt)))
     with st.grid(4, min_column_width=150):
         for field in wanted:
             _input(lab, field, row[field.name])
@@ -55,12 +56,14 @@ def _input(lab: Lab, field: Field, value: Any) -> None:
         st.datetime_input(label, value, step=60, **keywords, **_ANYTIME)
 
 
-def _predict_file(upload: Upload, fit: Fit, decimal: str | None) -> tuple[pd.DataFrame, list[str]]:
+def _predict_file(
+    upload: Upload, predictor: Predictor, decimal: str | None
+) -> tuple[pd.DataFrame, list[str]]:
     table = file_table(upload.content, ReaderOptions(decimal=decimal))
-    return sheets.with_predictions(fit, table.frame), table.notes
+    return sheets.with_predictions(predictor, table.frame), table.notes
 
 
-def new_file(lab: Lab, fit: Fit) -> None:
+def new_file(lab: Lab, predictor: Predictor) -> None:
     workspace = lab.workspace
 
     def keep(upload: Upload | None) -> None:
@@ -72,7 +75,7 @@ def new_file(lab: Lab, fit: Fit) -> None:
     uploads.in_use("new_rows", upload, lambda _: keep(None))
     if upload is None:
         return
-    frame, notes = lab.latest(_predict_file, upload, fit, lab.table.choices.get("decimal"))
+    frame, notes = lab.latest(_predict_file, upload, predictor, lab.table.choices.get("decimal"))
     if gaps := int(frame.iloc[:, 0].isna().sum()):
         notes = [*notes, f"No prediction for {count(gaps, 'row')} with gaps."]
     show.html(parts.bullets(notes))

@@ -1,0 +1,67 @@
+"""The model comparison as one chart."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..models.findings import Finding
+from ..models.task import Metric
+from ..models.verdict import Cell, Status, Verdict
+from ..scaling.scalers import SCALERS
+from ..text.models import METRICS, score
+from .palette import FAINT, GREY, scaler_colour
+from .style import QUIET, Figure, Spec, axis, dots, figure, line, named_axis, text, upright_rule
+
+_LOWEST = -0.15  # a lower score stands here, as an arrowhead
+
+
+def in_order(findings: Mapping[str, Finding]) -> dict[str, Finding]:
+    """By verdict, and then by what scaling gains. Clusters come last, as their score is another."""
+
+    def rank(name: str) -> tuple[int, bool, float]:
+        found = findings[name]
+        return list(Verdict).index(found.verdict), found.metric == Metric.ADJUSTED_RAND, -found.gain
+
+    return {name: findings[name] for name in sorted(findings, key=rank)}
+
+
+def _label(found: Finding) -> str:
+    return text(found.title, 26) + (" (Rand index)" if found.metric == Metric.ADJUSTED_RAND else "")
+
+
+def _place(cell: Cell) -> float:
+    return _LOWEST if cell.status == Status.BLEW_UP else float(np.fmax(cell.score, _LOWEST))
+
+
+def scores(findings: Mapping[str, Finding]) -> Figure:
+    """Each model's score on raw columns and scaled ones; for a single model, under each scaler."""
+    ordered = list(in_order(findings).values())
+    first = ordered[0]
+    rows = [[(scaler, found.cells[scaler]) for scaler in ("none", found.shown_scaler)] for found in ordered]
+    labels = list(map(_label, ordered))
+    if len(ordered) == 1:
+        rows, labels = [[pair] for pair in first.cells.items()], [SCALERS[name].title for name in first.cells]
+    ends = np.array([[_place(row[0][1]), _place(row[-1][1]), np.nan] for row in rows])
+    traces = [line((ends.ravel(), np.arange(len(rows)).repeat(3)), "", FAINT, width=3, **QUIET)]
+    traces += [trace for scaler in first.cells if (trace := _marks(scaler, rows))["x"]]
+    usual = max(ordered, key=lambda found: sum(found.metric == other.metric for other in ordered))
+    low, high = np.nanmin(ends), np.nanmax(ends)
+    pad = max(0.06 * (high - low), 0.01)
+    shapes = [upright_rule(usual.chance, "chance ", GREY)] if low - pad < usual.chance < high + pad else []
+    name = METRICS[usual.metric]
+    x = axis(f"{name[0].upper()}{name[1:]} on held-out rows", range=[low - pad, high + pad], showgrid=True)
+    y = named_axis(labels, range=[len(rows) - 0.4, -0.9], ticks="")
+    layout: Spec = {
+        "shapes": shapes,
+        "showlegend": len(ordered) > 1,
+        "margin": {"l": 8, "r": 14, "t": 8, "b": 8},
+    }
+    return figure(traces, "", x, y, 110 + 27 * len(rows), **layout)
+
+
+def _marks(scaler: str, rows: list[list[tuple[str, Cell]]]) -> Spec:
+    cells = {place: cell for place, row in enumerate(rows) for name, cell in row if name == scaler}
+    points = [_place(cell) for cell in cells.values()], list(cells)
+    trace = dots(points, SCALERS[scaler].title, scaler_colour(scaler), 15 if scaler == "none" else 10)
+    trace["marker"]["symbol"] = ["circle" if x > _LOWEST else "triangle-left" for x in points[0]]
+    return trace | {"text": [score(cell) for cell in cells.values()], "hoverinfo": "name+text"}
