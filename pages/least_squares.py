@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.answers.best_fit import compared
 from core.answers.study import Study
+from core.descent.run import Outcome
 from core.linear.solvers import DIRECT_SOLVERS, REFERENCE
 from core.markup import panels
 from core.options.groups import SolverOptions
@@ -15,11 +16,13 @@ from ui.widgets import controls, model, show
 lab = open_lab()
 st.title("Does scaling change the fit?", anchor=False)
 verdict = st.container()
+misses = "Probabilities" if lab.selection.has_log_loss else "Residuals"
+view, tab = controls.tabs(lab, {"equation": "Equation", "residuals": misses, "penalties": "Ridge and lasso"})
+grades = st.container()
 with st.expander("Scalers, solvers and the model"):
     model.scalers(lab.scalers)
-    model.solvers(
-        lab, "Solvers", DIRECT_SOLVERS, lab.direct_solvers, "Ways to solve for the weights in one go."
-    )
+    tip = "Ways to solve for the weights in one go."
+    model.solvers(lab, "Solvers", DIRECT_SOLVERS, lab.direct_solvers, tip)
     with controls.row():
         model.shape(lab)
 
@@ -28,17 +31,20 @@ with verdict, st.spinner("Solving"):
     graded = lab.ask(compared, scalers, lab.direct_solvers, lab.settings.solver)
     show.answer(*headlines.direct(lab.ask(Study.fit, "none", REFERENCE, SolverOptions()), graded))
     show.preparation(lab.study)
-    show.html(panels.solver_table(graded))
-    show.sampling(lab.study)
 
-misses = "Probabilities" if lab.study.problem.has_classes else "Residuals"
-view, tab = controls.tabs(lab, {"equation": "Equation", "residuals": misses, "penalties": "Ridge and lasso"})
 with tab:
     if view == "penalties":
         fits.penalties(lab)
     else:
-        fit = lab.ask(Study.fit, model.one_scaler(scalers, lab.scalers), REFERENCE, SolverOptions())
+        focus = next(name for name in reversed(lab.scalers) if name in scalers)
+        fit = lab.ask(Study.fit, focus, REFERENCE, SolverOptions())
         if view == "equation":
-            fits.equation(lab, fit)
+            fits.equation(lab, fit, scalers)
         else:
             fits.misses(lab, fit)
+            model.one_scaler(scalers, lab.scalers)
+
+has_failed = any(fit.outcome == Outcome.INACCURATE for fit in graded)
+with grades, st.expander("Each solver's correct digits", expanded=has_failed):
+    show.html(panels.solver_table(graded))
+    show.sampling(lab.study)

@@ -11,11 +11,16 @@ from ui.state.lab import in_focus
 from ui.views import scalers
 from ui.widgets import controls, model, show
 
-VIEWS = {"distributions": "Distributions", "scatter": "Scatter", "z_scores": "Z-scores"}
+VIEWS = {
+    "together": "All columns",
+    "distributions": "One column",
+    "scatter": "Scatter",
+    "z_scores": "Z-scores",
+}
 
 lab = open_lab()
 st.title("What does each scaler do to my columns?", anchor=False)
-verdict, pills = st.container(), st.container()
+verdict = st.container()
 shown = list(lab.settings.picks.scaler)
 
 
@@ -24,8 +29,8 @@ def treat_outliers(treatment: str) -> None:
     lab.session.change(outliers=treatment, scaler=lab.session.settings.picks.scaler or shown)
 
 
-with controls.row():
-    picker = st.container(width=520)
+with st.container(key="controls", gap="xsmall"):
+    pills = st.container()
     titles = {name: name.capitalize() for name in OUTLIER_TREATMENTS}
     tip = f"{GLOSSARY['Outliers']} The choice holds on every page."
     controls.choice("outliers", "Outliers", titles, lab.settings.design.outliers, treat_outliers, help=tip)
@@ -39,17 +44,21 @@ with verdict:
     show.preparation(lab.study)
 with pills:
     model.scalers(shown)
-with picker:
-    names = controls.columns(
-        lab, "columns", "Columns", lab.study.problem.names, telling_columns(lab.study, advice)
-    )
 
 usable = lab.usable({"none", *shown})
+if lab.settings.charts.columns and lab.settings.page.view is None:  # a link to some columns
+    lab.settings = lab.workspace.settings = lab.settings.change(view="distributions")
 view, tab = controls.tabs(lab, VIEWS)
 with tab:
-    if view == "distributions":
-        scalers.distributions(lab, names, usable)
-    elif view == "scatter":
-        scalers.scatters(lab, names, usable)
+    if view == "together":
+        scalers.together(lab, usable)
     else:
-        scalers.z_scores(lab, names)
+        with st.container(width=520):
+            telling = telling_columns(lab.study, advice)
+            names = controls.columns(lab, "columns", "Columns", lab.study.problem.names, telling)
+        if view == "distributions":
+            scalers.distributions(lab, names, usable)
+        elif view == "scatter":
+            scalers.scatters(lab, names, usable)
+        else:
+            scalers.z_scores(lab, names)

@@ -17,9 +17,9 @@ from tests.driver import ROOT
 VIEWS = {
     "overview": [None],
     "data": [None],
-    "scalers": ["distributions", "scatter", "z_scores"],
+    "scalers": ["together", "distributions", "scatter", "z_scores"],
     "least_squares": ["equation", "residuals", "penalties"],
-    "descent": ["loss", "weights", "path", "surface", "sweep"],
+    "descent": ["loss", "weights", "surface", "sweep", "steps"],
     "models": ["verdicts", "neighbours", "pca"],
     "lessons": [None],
     "export": ["code", "predict"],

@@ -122,27 +122,32 @@ class Landscape:
     truth: Array | None  # where the generator's weights lie
 
 
-def landscapes(study: Study, race: Race, labels: Sequence[str], recipe: Recipe | None) -> list[Landscape]:
-    """One for each scaler that has both weights."""
-    by_scaler: dict[str, list[DescentFit]] = {}
-    for fit in race.fits:
-        if set(labels) <= set(fit.problem.labels):
-            by_scaler.setdefault(fit.scaler, []).append(fit)
+def planes(
+    study: Study, scalers: Sequence[str], labels: Sequence[str], scale_target: bool
+) -> dict[str, Slice]:
+    """The loss over two weights, under each scaler that has both. No rate changes it."""
+    study, found = study.for_races, {}
+    for scaler in scalers:
+        scaled = study.trainer(scaler, "gd", SolverOptions(scale_target=scale_target)).scaled
+        if len(labels) == 2 and set(labels) <= set(scaled.problem.labels):
+            pair = [scaled.problem.labels.index(label) for label in labels]
+            found[scaler] = slice_of(scaled, study.stage(scaler).columns, pair)
+    return found
+
+
+def landscapes(race: Race, planes: Mapping[str, Slice], truth: Mapping[str, float]) -> list[Landscape]:
     return [
-        _landscape(study.for_races, fits, labels, true_weights(study, recipe)) for fits in by_scaler.values()
+        _landscape([fit for fit in race.fits if fit.scaler == scaler], plane, truth)
+        for scaler, plane in planes.items()
     ]
 
 
-def _landscape(
-    study: Study, fits: list[DescentFit], labels: Sequence[str], truth: Mapping[str, float]
-) -> Landscape:
-    scaled = fits[0].scaled
-    pair = [scaled.problem.labels.index(label) for label in labels]
-    plane = slice_of(scaled, study.stage(fits[0].scaler).columns, pair)
-    point = None
+def _landscape(fits: list[DescentFit], plane: Slice, truth: Mapping[str, float]) -> Landscape:
+    scaled, point = fits[0].scaled, None
     if truth and fits[0].preprocessing.affine:
         point = scaled.theta_of(np.array(list(truth.values())))[plane.pair]
-    return Landscape(fits, list(labels), plane, [plane.path(fit.run) for fit in fits], point)
+    labels = [scaled.problem.labels[j] for j in plane.pair]
+    return Landscape(fits, labels, plane, [plane.path(fit.run) for fit in fits], point)
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,6 +38,11 @@ class ScaledColumn:
     distribution: Distribution
     fallback: UsedFallback | None
 
+    @property
+    def has_units(self) -> bool:
+        """Whether it was not divided by anything."""
+        return SCALERS[self.scaler].affine and self.spread == 1
+
 
 def scaled_columns(study: Study, name: str, scalers: Sequence[str]) -> list[ScaledColumn]:
     """One feature under each scaler."""

@@ -16,6 +16,7 @@ from .rates import auto_rate
 from .run import Run
 from .trainer import Trainer
 
+RINGS = (0.08, 0.25, 0.5, 0.75, 1.0, 1.3, 1.7, 2.2, 3.0, 4.5, 7.0, 11.0, 18.0, 30.0)  # contours to draw
 _MOST_ASPECT = 30  # a thinner valley than this cannot be drawn in true proportions
 _MARGIN = 1.15
 _RADII = np.geomspace(0.02, 500, 32)

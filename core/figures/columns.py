@@ -1,9 +1,12 @@
 """Columns before and after scaling."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..answers.overview import ColumnRanges
 from ..answers.scalers import ScaledColumn, Scatter
+from ..answers.spans import Spans
 from ..arrays import Array
 from ..scaling.distributions import K_GRID, chebyshev_share, normal_share
 from ..scaling.scalers import SCALERS
@@ -59,7 +62,54 @@ def _range_markers(scaler: str, ends: Array) -> Spec:
     )
 
 
-def histogram(column: ScaledColumn, name: str) -> Figure:
+def together(found: Spans) -> Figure:
+    """Every column on one axis: its middle half as a bar, its other values as a line, and its outliers."""
+    places, colour = np.arange(len(found.names)), scaler_colour(found.scaler)
+    pitch = 34 if len(places) <= 6 else 22 if len(places) <= 16 else 16
+    gaps, rows = np.full(len(places), np.nan), places.repeat(3)
+    summaries = [
+        f"{text(name)}<br>{number(low, 3)} to {number(high, 3)}, median {number(median, 3)}"
+        for name, (low, high), median in zip(found.names, found.ends.T, found.quartiles[1])
+    ]
+    outliers = np.concatenate(found.outliers), places.repeat(list(map(len, found.outliers)))
+    traces = [
+        line((np.column_stack((*found.ends, gaps)).ravel(), rows), "range", colour, width=2, **QUIET),
+        line(
+            (np.column_stack((*found.quartiles[::2], gaps)).ravel(), rows),
+            "middle half",
+            colour,
+            width=pitch / 2,
+            **QUIET,
+        ),
+        dots(
+            (found.quartiles[1], places),
+            "median",
+            colour,
+            pitch // 2,
+            "line-ns-open",
+            text=summaries,
+            hoverinfo="text",
+        ),
+        dots(outliers, "outlier", ALARM, 7, "x", hovertemplate="%{x:.4g}"),
+    ]
+    x = axis(
+        "Own units" if found.scaler == "none" else SCALERS[found.scaler].formula, showgrid=True, nticks=5
+    )
+    x["title"]["font"] = {"size": 12}
+    y = named_axis([text(name, 16) for name in found.names], range=[len(places) - 0.4, -0.6])
+    return figure(
+        traces, SCALERS[found.scaler].title, x, y, 105 + pitch * max(len(places), 3), showlegend=False
+    )
+
+
+def shared_range(columns: Sequence[ScaledColumn]) -> list[float]:
+    """For the histograms of one column under the scalers that give it no unit."""
+    edges = np.concatenate([column.distribution.edges for column in columns if not column.has_units] or [[0]])
+    pad = 0.03 * float(np.ptp(edges))
+    return [edges.min() - pad, edges.max() + pad]
+
+
+def histogram(column: ScaledColumn, name: str, shared: list[float]) -> Figure:
     found, title = column.distribution, SCALERS[column.scaler].title
     edges = found.edges
     look = {"width": float(edges[1] - edges[0]) * 0.9, "hovertemplate": "near %{x:.4g}: %{y:.1%}"}
@@ -68,6 +118,8 @@ def histogram(column: ScaledColumn, name: str) -> Figure:
         marks = found.marks, np.zeros(len(found.marks))
         traces.append(dots(marks, "outlier", ALARM, 9, "x", cliponaxis=False, hovertemplate="%{x:.4g}"))
     x = axis(text(name) if column.scaler == "none" else f"{text(name, 28)}, scaled", nticks=5)
+    if not column.has_units:
+        x["range"] = shared
     y = axis("Share of rows", tickformat=".0%", rangemode="tozero", nticks=4)
     return figure(traces, title, x, y, 215, showlegend=False)
 

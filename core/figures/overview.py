@@ -11,10 +11,7 @@ _HEIGHT = 340
 
 
 def overview(found: Overview, truth: Mapping[str, float]) -> list[Figure]:
-    fits = [curve.fit for curve in found.curves]
-    first, *others = (
-        runs.weight(weight_curves(fits, label, True), label, True, truth.get(label), _HEIGHT)
-        for label in found.watched
-    )
-    losses = runs.losses(found.curves, _HEIGHT)
-    return [losses, first, columns.ranges(found.ranges, _HEIGHT), *others]
+    """The cause, and the weight that suffers most from it."""
+    label, fits = found.watched[0], [curve.fit for curve in found.curves]
+    weight = runs.weight(weight_curves(fits, label, True), label, True, truth.get(label), _HEIGHT)
+    return [columns.ranges(found.ranges, _HEIGHT), weight]

@@ -18,6 +18,7 @@ _SCALER_COLOURS = (
     "#56B4E9", "#8570E0", "#999933", "#B0556F", "#2AA7A0", "#A6761D",
 )
 # fmt: on
+_OPTIMIZER_COLOURS = ("#1683C7", ALARM, "#A6761D", "#CC79A7", GREY, "#009E73", "#56B4E9")
 _DASHES = (
     "solid",
     "8px,4px",
@@ -31,6 +32,10 @@ _DASHES = (
 
 def scaler_colour(scaler: str) -> str:
     return _SCALER_COLOURS[list(SCALERS).index(scaler) % len(_SCALER_COLOURS)]
+
+
+def optimizer_colour(optimizer: str) -> str:
+    return _OPTIMIZER_COLOURS[list(OPTIMIZERS).index(optimizer) % len(_OPTIMIZER_COLOURS)]
 
 
 def optimizer_dash(optimizer: str) -> str:

@@ -9,15 +9,16 @@ import numpy as np
 from ..answers.descent import LossCurve, Sweep, WeightCurve
 from ..answers.fits import DescentFit
 from ..arrays import Array, Indices
+from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome
-from ..linear.problem import INTERCEPT
+from ..linear.problem import INTERCEPT, Problem
 from ..scaling.scalers import SCALERS
 from ..text.fits import words
 from ..wording import at_most, number
-from .palette import GREY, optimizer_dash, scaler_colour
+from .palette import GREY, optimizer_colour, optimizer_dash, scaler_colour
 from .style import QUIET, Figure, Spec, axis, dots, figure, line, log_axis, rule, text, upright_rule
 
-_START = 0.5  # where epoch 0 stands on the log axis
+START = 0.5  # where epoch 0 stands on the log axis
 _LARGEST = 1e300
 
 
@@ -28,9 +29,11 @@ class Look(NamedTuple):
 
 
 def look(fit: DescentFit, among: Sequence[DescentFit]) -> Look:
-    """The scaler gives the colour, and the optimizer the dash."""
+    """The scaler gives the colour and the optimizer the dash, unless one scaler races optimizers."""
     name, dash = SCALERS[fit.scaler].title, optimizer_dash(fit.solver)
     if any(other.solver != fit.solver for other in among):
+        if all(other.scaler == fit.scaler for other in among):
+            return Look(OPTIMIZERS[fit.solver].title, optimizer_colour(fit.solver), "solid")
         name += f", {fit.solver}"
     twins = [other for other in among if (other.scaler, other.solver) == (fit.scaler, fit.solver)]
     if len(twins) > 1:
@@ -45,8 +48,8 @@ def thin(epochs: Indices, most: int = 130) -> Indices:
     return np.unique(epochs.searchsorted(wanted).clip(max=len(epochs) - 1))
 
 
-def weight_title(label: str) -> str:
-    return "Intercept" if label == INTERCEPT else f"Weight of {text(label, 30)}"
+def weight_title(label: str, most: int = 30) -> str:
+    return "Intercept" if label == INTERCEPT else f"Weight of {text(label, most)}"
 
 
 def _over_epochs(epochs: Indices, values: Array, style: Look, **options: Any) -> Spec:
@@ -55,52 +58,69 @@ def _over_epochs(epochs: Indices, values: Array, style: Look, **options: Any) ->
         "customdata": epochs[at].astype(np.int32),
         "hovertemplate": "epoch %{customdata:,}: %{y:.5g}",
     }
-    return line((np.maximum(epochs[at], _START), values[at]), *style, **(hover | options))
+    return line((np.maximum(epochs[at], START), values[at]), *style, **(hover | options))
 
 
 def _epoch_axis(epochs: int) -> Spec:
     ticks = [10**power for power in range(int(math.log10(epochs)) + 1)]
     labels = ["0", *(f"{tick:,}" for tick in ticks)]
-    span = log_axis("Epoch (log scale)", _START * 0.95, epochs * 1.05)
-    return span | {"tickmode": "array", "tickvals": [_START, *ticks], "ticktext": labels, "showgrid": True}
+    span = log_axis("Epoch (log scale)", START * 0.95, epochs * 1.05)
+    return span | {"tickmode": "array", "tickvals": [START, *ticks], "ticktext": labels, "showgrid": True}
 
 
-class _LossScale(NamedTuple):
+class LossScale(NamedTuple):
     floor: float
     top: float
-    axis: Spec
-    best: Spec  # the mark of the best possible loss
+    best: float  # the best possible loss or, for an exact fit, the floor
+
+    @property
+    def window(self) -> tuple[float, float]:
+        pad = max(self.top / self.floor, 2.0) ** 0.04
+        return self.floor / pad**2.5, max(self.top, self.floor) * pad
 
 
-def _loss_scale(fits: Sequence[DescentFit], curves: list[Array]) -> _LossScale:
-    problem = next((fit for fit in fits if fit.preprocessing.affine), fits[0]).problem
+def _problem(fits: Sequence[DescentFit]) -> Problem:
+    return next((fit for fit in fits if fit.preprocessing.affine), fits[0]).problem
+
+
+def _scale(fits: Sequence[DescentFit], curves: list[Array]) -> LossScale:
+    problem = _problem(fits)
     start = max(float(fit.run.losses[0]) for fit in fits)
     least = min(problem.variance * 1e-12 if fit.problem.is_exact else fit.problem.best_loss for fit in fits)
-    if problem.is_exact:
-        floor, best = max(least, 1e-305), rule(least, "exact fit", left=True)
-    else:
-        floor = max(min(least, *(float(curve.min()) for curve in curves)), least / 100, 1e-305)
-        best = rule(problem.best_loss, f"best possible: {number(problem.best_loss)}", above=False, left=True)
+    floor = least if problem.is_exact else max(min(least, *(float(c.min()) for c in curves)), least / 100)
+    floor = max(floor, 1e-305)
     # An explosion gets a fifth of the height, and then leaves the chart.
     room = max(10.0, (start / floor) ** 0.25)
     top = min(max(float(curve.max()) for curve in curves), start * room, 1e305)
-    pad = max(top / floor, 2.0) ** 0.04
+    return LossScale(floor, top, least if problem.is_exact else problem.best_loss)
+
+
+def loss_scale(curves: Sequence[LossCurve]) -> LossScale:
+    held = [curve.holdout for curve in curves if curve.holdout is not None]
+    return _scale([curve.fit for curve in curves], [curve.training for curve in curves] + held)
+
+
+def _loss_axis(fits: Sequence[DescentFit], scale: LossScale) -> Spec:
+    problem = _problem(fits)
     measured = "+ penalty" if problem.is_penalised else f"of {text(fits[0].preprocessing.target.name, 24)}"
-    title = f"{words(problem).title} {measured} (log scale)"
-    return _LossScale(floor, top, log_axis(title, floor / pad**2.5, max(top, floor) * pad), best)
+    return log_axis(f"{words(problem).title} {measured} (log scale)", *scale.window)
+
+
+def _best_rule(fits: Sequence[DescentFit], scale: LossScale) -> Spec:
+    if _problem(fits).is_exact:
+        return rule(scale.best, "exact fit", left=True)
+    return rule(scale.best, f"best possible: {number(scale.best)}", above=False, left=True)
 
 
 def losses(curves: Sequence[LossCurve], height: int = 400) -> Figure:
-    fits = [curve.fit for curve in curves]
-    held = [curve.holdout for curve in curves if curve.holdout is not None]
-    scale = _loss_scale(fits, [curve.training for curve in curves] + held)
+    fits, scale = [curve.fit for curve in curves], loss_scale(curves)
     traces = [trace for curve in curves for trace in _loss_traces(curve, look(curve.fit, fits), scale)]
-    title = "Loss (thin lines: hold-out rows)" if held else "Loss"
-    x = _epoch_axis(fits[0].run.trainer.epochs)
-    return figure(traces, title, x, scale.axis, height, shapes=[scale.best])
+    title = "Loss" if curves[0].holdout is None else "Loss (thin lines: hold-out rows)"
+    x, y = _epoch_axis(fits[0].run.trainer.epochs), _loss_axis(fits, scale)
+    return figure(traces, title, x, y, height, shapes=[_best_rule(fits, scale)])
 
 
-def _loss_traces(curve: LossCurve, style: Look, scale: _LossScale) -> list[Spec]:
+def _loss_traces(curve: LossCurve, style: Look, scale: LossScale) -> list[Spec]:
     training = curve.training.clip(scale.floor, _LARGEST)
     traces = [_over_epochs(np.arange(len(training)), training, style, legendgroup=style.name)]
     if curve.holdout is not None:
@@ -117,7 +137,7 @@ def _exit(curve: Array, top: float, style: Look) -> Spec:
     """An arrowhead where a run leaves through the top."""
     after = int((curve > top).argmax())
     low, high = np.log(curve[after - 1 : after + 1].clip(1e-300, _LARGEST))
-    share, before = (math.log(top) - low) / (high - low), max(after - 1, _START)
+    share, before = (math.log(top) - low) / (high - low), max(after - 1, START)
     label = {"text": ["diverges"], "textposition": "middle right", "textfont": {"color": style.colour}}
     point = [before * (after / before) ** share], [top]
     options = {"mode": "markers+text", "legendgroup": style.name, **label, **QUIET}
@@ -160,8 +180,8 @@ def _optimum_and_truth(optimum: float, truth: float | None, hair: float) -> list
 
 def sweep(fits: Sequence[DescentFit], sweeps: Sequence[Sweep]) -> Figure:
     finals = [np.minimum(found.losses, _LARGEST) for found in sweeps]
-    scale = _loss_scale(fits, [*finals, *(fit.run.losses[:1] for fit in fits)])
-    traces, shapes = [], [scale.best]
+    scale = _scale(fits, [*finals, *(fit.run.losses[:1] for fit in fits)])
+    traces, shapes = [], [_best_rule(fits, scale)]
     for place, (fit, found, final) in enumerate(zip(fits, sweeps, finals)):
         style = look(fit, fits)
         shared: Spec = {"hovertemplate": "rate %{x:.2g}: %{y:.5g}", "legendgroup": style.name}
@@ -176,4 +196,4 @@ def sweep(fits: Sequence[DescentFit], sweeps: Sequence[Sweep]) -> Figure:
     low, high = min(found.rates[0] for found in sweeps), max(found.rates[-1] for found in sweeps)
     title = f"Loss after {fits[0].run.trainer.epochs:,} epochs, by rate"
     x = log_axis("Learning rate (log scale)", low, high * 2)
-    return figure(traces, title, x, scale.axis, 420, shapes=shapes)
+    return figure(traces, title, x, _loss_axis(fits, scale), 420, shapes=shapes)

@@ -129,7 +129,7 @@ def _scaler_row(column: ScaledColumn) -> dict[str, str]:
         row["Effect"] = "keeps the shape" if scaler.keeps_shape else "mixes columns"
     if shape.outliers:
         row["Other points"] = " to ".join(number(end, 3) for end in shape.others)
-        row |= {"Range kept": percent(shape.range_kept), "Spread kept": percent(shape.spread_kept)}
+        row["Their spread"] = number(shape.others_std, 3)
     return row
 
 

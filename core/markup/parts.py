@@ -87,8 +87,8 @@ def plain(text: str) -> Markup:
     return Markup(_macros.paragraph("plain", text))
 
 
-def equation(text: str) -> Markup:
-    return Markup(_macros.paragraph("equation", text))
+def equation(text: str, leads: bool = False) -> Markup:
+    return Markup(_macros.paragraph("equation sl-leading" if leads else "equation", text))
 
 
 def bullets(lines: Iterable[str]) -> Markup:

@@ -20,7 +20,7 @@ class Distribution:
     outliers: int
     others: tuple[float, float]  # the ends of the points that are not outliers
     range_kept: float  # the share of the range that the other points span
-    spread_kept: float  # their standard deviation over that of all points
+    others_std: float
 
 
 def distribution(values: Array, is_outlier: Mask) -> Distribution:
@@ -31,19 +31,18 @@ def distribution(values: Array, is_outlier: Mask) -> Distribution:
     bins = np.minimum(((values - low) * (count / width)).astype(np.intp), count - 1)
     outliers = np.sort(values[is_outlier])
     marked = np.linspace(0, len(outliers) - 1, min(len(outliers), _MOST_MARKS)).round().astype(int)
-    others, range_kept, spread_kept = (low, high), 1.0, 1.0
+    rest, range_kept = values, 1.0
     if len(outliers) and not constant:
         rest = values[~is_outlier]
-        others = float(rest.min()), float(rest.max())
-        range_kept, spread_kept = float(np.ptp(rest)) / width, float(rest.std() / values.std())
+        range_kept = float(np.ptp(rest)) / width
     return Distribution(
         edges=low + np.linspace(0, width, count + 1),
         shares=np.bincount(bins, minlength=count) / len(values),
         marks=outliers[marked],
         outliers=len(outliers),
-        others=others,
+        others=(float(rest.min()), float(rest.max())),
         range_kept=range_kept,
-        spread_kept=spread_kept,
+        others_std=float(rest.std()),
     )
 
 

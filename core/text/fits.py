@@ -86,6 +86,15 @@ def equation_of(fit: Fit) -> str:
     return equation(left, intercept, zip(weights, problem.names), problem.digits_needed(fit.weights))
 
 
+def long_equation(fit: Fit) -> str:
+    """To stand over the table of its coefficients."""
+    if fit.weights is None:
+        return equation_of(fit)
+    target = quote(fit.preprocessing.target.name)
+    left = f"The log-odds of {target} are" if fit.problem.has_classes else f"{target} is"
+    return f"{left} the sum of each column times its coefficient, in the table's own units."
+
+
 def error_title(fit: Fit) -> str:
     """Filled values are counted as if they had been measured."""
     filled = any(isinstance(fact, GapsFilled) for fact in fit.facts)

@@ -8,6 +8,7 @@ from core import limits
 from core.answers.advice import Advice, recommend
 from core.answers.descent import true_weights
 from core.answers.models import compared_scalers
+from core.answers.scene import Scene, scene_of
 from core.answers.study import Study, study_of
 from core.api.datasets import dataset_table
 from core.api.table import Table
@@ -97,6 +98,10 @@ class Lab:
     @property
     def true_weights(self) -> dict[str, float]:
         return true_weights(self.study, self.recipe)
+
+    @property
+    def scene(self) -> Scene:
+        return self.ask(scene_of)
 
     @property
     def advice(self) -> Advice:

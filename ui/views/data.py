@@ -1,6 +1,6 @@
 """The parts of the Data page."""
 
-from core.answers.descent import landscapes, race
+from core.answers.descent import landscapes, planes, race
 from core.datasets.catalog import DATASETS
 from core.figures.landscape import path_map
 from core.options.groups import SolverOptions
@@ -27,8 +27,7 @@ def bowl(lab: Lab) -> None:
     problem = lab.study.for_races.problem
     pair = problem.names[:2] if len(problem.names) > 1 else problem.labels
     if len(pair) == 2:
-        (found,) = lab.ask(
-            landscapes, lab.ask(race, ("none",), ("gd",), SolverOptions()), tuple(pair), lab.recipe
-        )
-        show.chart(path_map(found, animate=False), "bowl")
+        raw = lab.ask(race, ("none",), ("gd",), SolverOptions())
+        (found,) = landscapes(raw, lab.ask(planes, ("none",), tuple(pair), False), {})
+        show.chart(path_map(found), "bowl")
         show.note(f"The loss over two weights, and descent on raw columns. {caption(found)}")

@@ -1,40 +1,45 @@
 """The diagnosis and the tabs of the Descent page."""
 
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
 from core.answers import descent as answers
-from core.answers.descent import Race
+from core.answers.descent import Landscape, Race
 from core.answers.fits import DescentFit
 from core.descent.cures import Cure
 from core.figures import landscape, runs
+from core.figures import stage as staged
+from core.markup import parts
+from core.scaling.scalers import SCALERS
 from core.text import descent as text
 from core.text import headlines
 from core.wording import count, names, sentences
 from ui.state.lab import Lab, in_focus
 from ui.widgets import controls, show
+from ui.widgets.stage import play
 
 _MOST_SURFACES = 4  # browsers allow only a few WebGL contexts
 
 
-def diagnosis(lab: Lab, race: Race) -> None:
-    """Explain the run that fared worst, and offer its cures."""
-    show.answer(*headlines.race(race))
-    with st.container(horizontal=True):
+def verdict(lab: Lab, race: Race) -> None:
+    """The standings, and the cures for the run that fared worst."""
+    with st.container(horizontal=True, vertical_alignment="center", key="standings"):
+        show.answer(headlines.race(race).answer)
         for place, cure in enumerate(race.cures):
-            arguments = lab, race.worst, cure
-            st.button(
-                text.cure_label(cure),
-                type="secondary" if place else "primary",
-                on_click=_apply,
-                args=arguments,
-            )
+            kind: Literal["primary", "secondary"] = "secondary" if place else "primary"
+            st.button(text.cure_label(cure), type=kind, on_click=_apply, args=(lab, race.worst, cure))
         if before := lab.workspace.before_cure:
             undone = replace(before, page=lab.settings.page)
             st.button(
                 "Undo", type="tertiary", icon=":material/undo:", on_click=lab.session.adopt, args=(undone,)
             )
+    show.preparation(lab.study.for_races)
+
+
+def why(race: Race) -> None:
+    show.html(parts.plain(headlines.race(race).why))
 
 
 def _apply(lab: Lab, failed: DescentFit, cure: Cure) -> None:
@@ -74,37 +79,47 @@ def weights(lab: Lab, race: Race) -> None:
         )
 
 
-def landscapes(lab: Lab, race: Race, solid: bool) -> None:
-    labels = lab.study.for_races.problem.labels
-    if len(labels) < 2:
+def _landscapes(lab: Lab, race: Race) -> list[Landscape]:
+    study = lab.study.for_races
+    chosen = [label for label in lab.settings.charts.axes if label in study.problem.labels]
+    pair = tuple(dict.fromkeys([*chosen, *answers.telling_weights(study)]))[:2]
+    planes = lab.ask(answers.planes, lab.usable(lab.scalers), pair, lab.settings.solver.scale_target)
+    return answers.landscapes(race, planes, lab.true_weights)
+
+
+def stage(lab: Lab, race: Race) -> None:
+    play(staged.race(lab.scene, race.curves, _landscapes(lab, race)), "stage")
+
+
+def surfaces(lab: Lab, race: Race) -> None:
+    found = _landscapes(lab, race)[:_MOST_SURFACES]
+    show.charts(map(landscape.surface, found), "surface", min(2, max(1, len(found))), 340)
+
+
+def landscape_key(lab: Lab, race: Race, solid: bool) -> None:
+    labels, found = lab.study.for_races.problem.labels, _landscapes(lab, race)
+    if not found:
         show.note("A landscape needs two weights. Turn the intercept on, or add a feature.")
         return
-    telling = answers.telling_weights(lab.study.for_races)
     with st.container(width=520):
-        chosen = controls.columns(lab, "axes", "The two weights to draw", labels, telling)
-    pair = tuple(dict.fromkeys([*chosen, *telling]))[:2]
-    found = lab.ask(answers.landscapes, race, pair, lab.recipe)
-    with st.grid(min(3, max(2, len(found))), min_column_width=300):
-        for one in found[:_MOST_SURFACES] if solid else found:
-            with st.container(gap=None):
-                figure = landscape.surface(one) if solid else landscape.path_map(one)
-                show.chart(figure, f"landscape_{one.fits[0].scaler}")
-                show.note(text.caption(one))
-    show.note(_key(lab, solid, len(found), [label for label in labels if label not in pair]))
-
-
-def _key(lab: Lab, solid: bool, pictures: int, fixed: list[str]) -> str:
+        controls.columns(lab, "axes", "The two weights to draw", labels, found[0].labels)
     said = ["Weights are in each scaler's own units."]
     said.append("Drag to turn." if solid else "The star is the optimum, and each ring has one loss.")
     if lab.true_weights and not solid:
         said.append("The diamond is the true weights.")
-    if solid and pictures > _MOST_SURFACES:
+    if solid and len(found) > _MOST_SURFACES:
         said.append(f"Only the first {count(_MOST_SURFACES, 'scaler')} are drawn.")
-    if fixed:
+    if fixed := [label for label in labels if label not in found[0].labels]:
         said.append(
             f"The landscape holds {names(fixed, 4)} fixed at the optimum; the runs move every weight."
         )
-    return sentences(*said)
+    show.note(
+        sentences(*said, *(f"{SCALERS[one.fits[0].scaler].title}: {text.caption(one)}" for one in found))
+    )
+
+
+def steps(lab: Lab, race: Race) -> None:
+    pass
 
 
 def rate_sweep(lab: Lab, race: Race) -> None:

@@ -11,19 +11,26 @@ from core.linear.solvers import penalised_solvers
 from core.markup import panels, parts
 from core.markup.coefficients import coefficient_table, unscaling_table
 from core.scaling.scalers import SCALERS
-from core.text.fits import equation_of
+from core.text.fits import equation_of, long_equation
 from core.text.notes import note
 from ui.state.lab import Lab
-from ui.widgets import controls, show
+from ui.widgets import controls, model, show
+
+_MOST_TERMS = 5
 
 
-def equation(lab: Lab, fit: Fit) -> None:
-    show.html(parts.equation(equation_of(fit)))
-    show.html(panels.quality_cards(fit))
+def equation(lab: Lab, fit: Fit, scalers: Sequence[str]) -> None:
+    """As a line if it is short, and always as a table."""
+    if len(fit.problem.names) <= _MOST_TERMS:
+        show.html(parts.equation(equation_of(fit), leads=True))
+    else:
+        show.html(parts.plain(long_equation(fit)))
     show.html(coefficient_table(fit))
-    if fit.weights is not None and fit.scaler != "none":
-        st.subheader("From scaled coefficients to original units", anchor=False)
-        show.html(unscaling_table(fit))
+    show.html(panels.quality_cards(fit))
+    with st.expander("From scaled coefficients to original units", expanded=fit.weights is None):
+        model.one_scaler(scalers, lab.scalers)
+        if fit.weights is not None and fit.scaler != "none":
+            show.html(unscaling_table(fit))
     for fact in fit.preprocessing.facts:
         if fact not in lab.study.facts:
             show.note(note(fact))

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from core.answers import scalers as answers
+from core.answers.spans import spans
 from core.figures import columns
 from core.markup import panels, parts
 from core.text.notes import note
-from core.wording import short
+from core.wording import percent, short
 from ui.state.lab import Lab
 from ui.widgets import show
 from ui.widgets.binding import bound
@@ -14,13 +15,29 @@ from ui.widgets.binding import bound
 Names = tuple[str, ...]
 
 
+def together(lab: Lab, scalers: Names) -> None:
+    found = lab.ask(spans, scalers)
+    show.charts(map(columns.together, found), "together", 3 if len(found) % 3 == 0 else 2)
+    shown, features = len(found[0].names), len(lab.study.terms)
+    part = (
+        f" These are {shown} of the {features} features: amounts only, and at most 40."
+        if shown < features
+        else ""
+    )
+    show.note(f"A bar is the middle half of a column, its line the rest, and × an outlier.{part}")
+
+
 def distributions(lab: Lab, names: Names, scalers: Names) -> None:
     for place, name in enumerate(names):
         found = lab.ask(answers.scaled_columns, name, scalers)
-        outliers = found[0].distribution.outliers
-        marked = f"{outliers:,} marked ×" if outliers else "none"
+        raw, marked = found[0].distribution, "none."
+        if raw.outliers:
+            marked = (
+                f"{raw.outliers:,}, marked ×. The other points span {percent(raw.range_kept, 2)} of the "
+                "range, under every scaler that keeps the shape."
+            )
         show.answer(short(name), parts.joined(parts.term("Outliers"), f": {marked}"))
-        histograms = (columns.histogram(column, name) for column in found)
+        histograms = (columns.histogram(column, name, columns.shared_range(found)) for column in found)
         show.charts(histograms, f"histogram_{place}", min(4, max(2, len(scalers))), 230)
         show.html(panels.scaler_table(found))
         for column in found:

@@ -1,0 +1,96 @@
+"""The stage: runs side by side, on one clock. It is plain data, which ui/static/stage.js plays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..answers.descent import Landscape, LossCurve
+from ..answers.fits import DescentFit
+from ..answers.scene import Scene
+from ..arrays import Indices
+from ..descent.optimizers import OPTIMIZERS
+from ..scaling.scalers import SCALERS
+from ..text.fits import loss, words
+from . import panels
+from .palette import optimizer_colour, scaler_colour
+from .panels import Spec
+from .runs import START, loss_scale, thin
+
+_EVERY_EPOCH = 40  # at first, so that a zigzag shows
+_LATER_STOPS = 60
+
+
+def race(scene: Scene, curves: Sequence[LossCurve], landscapes: Sequence[Landscape]) -> Spec:
+    """A column for each scaler. Where several optimizers race, they get the colours."""
+    fits, epochs = [curve.fit for curve in curves], _stops(curves)
+    scale, optimizers = loss_scale(curves), dict.fromkeys(fit.solver for fit in fits)
+    maps = {found.fits[0].scaler: found for found in landscapes}
+    scalers = dict.fromkeys(fit.scaler for fit in fits)
+    one_loss_each = len(optimizers) > 1 or len(scalers) == 1
+
+    def colour(fit: DescentFit) -> str:
+        return optimizer_colour(fit.solver) if len(optimizers) > 1 else scaler_colour(fit.scaler)
+
+    columns = []
+    for scaler in scalers:
+        own = [curve for curve in curves if curve.fit.scaler == scaler]
+        colours = [colour(curve.fit) for curve in own]
+        shown = [panels.fit_panel(scene, [(c.fit, colour(c.fit)) for c in own], epochs)]
+        if scaler in maps:
+            shown.append(panels.path_panel(maps[scaler], colours, scaler_colour(scaler), epochs))
+        if one_loss_each:
+            shown.append(panels.loss_panel([(c, colour(c.fit), None) for c in own], scale, epochs))
+        columns.append(_column(SCALERS[scaler].title, own, shown, epochs))
+    if not one_loss_each:
+        columns.append(_losses([(curve, colour(curve.fit), None) for curve in curves], epochs))
+    legend = [(OPTIMIZERS[name].title, optimizer_colour(name)) for name in optimizers]
+    return _stage(columns, curves, epochs) | {"legend": legend if len(legend) > 1 else []}
+
+
+def glance(scene: Scene, curves: Sequence[LossCurve]) -> Spec:
+    """The overview's: a column for each run, with its fit alone. A scaler's second run is a faster one."""
+    epochs, columns, lines = _stops(curves), [], list[tuple[LossCurve, str, str | None]]()
+    for curve in sorted(curves, key=lambda curve: curve.fit.run.rate_was_given):
+        scaler, colour = curve.fit.scaler, scaler_colour(curve.fit.scaler)
+        is_second = any(earlier.fit.scaler == scaler for earlier, _, _ in lines)
+        title = SCALERS[scaler].title + (", faster" if is_second else "")
+        columns.append(
+            _column(title, [curve], [panels.fit_panel(scene, [(curve.fit, colour)], epochs)], epochs)
+        )
+        lines.append((curve, colour, "2 5" if is_second else None))
+    return _stage([*columns, _losses(lines, epochs)], curves, epochs) | {"legend": [], "autoplay": True}
+
+
+def _stops(curves: Sequence[LossCurve]) -> Indices:
+    """The epochs that get a frame."""
+    marks = max((curve.fit.run.trace.marks for curve in curves), key=len)
+    return np.union1d(marks[thin(marks, _LATER_STOPS)], marks[: marks.searchsorted(_EVERY_EPOCH)])
+
+
+def _stage(columns: list[Spec], curves: Sequence[LossCurve], epochs: Indices) -> Spec:
+    clock = panels.epoch_axis(curves[0].fit.run.trainer.epochs).place(np.maximum(epochs, START))
+    return {"columns": columns, "clock": clock, "epochs": [f"{epoch:,}" for epoch in epochs]}
+
+
+def _column(title: str, curves: Sequence[LossCurve], shown: list[Spec], epochs: Indices) -> Spec:
+    """A lone run has its outcome in the heading, and its loss at each frame."""
+    fit, column = curves[0].fit, {"title": title, "panels": shown}
+    column["colour"] = scaler_colour(fit.scaler)
+    if len(curves) > 1:
+        return column
+    losses = curves[0].training
+    figures = [loss(fit.problem, losses[k], 3) if k < len(losses) else "overflows" for k in epochs]
+    return column | {
+        "outcome": fit.outcome.value,
+        "readings": [f"{words(fit.problem).title} {f}" for f in figures],
+    }
+
+
+def _losses(lines: Sequence[tuple[LossCurve, str, str | None]], epochs: Indices) -> Spec:
+    curves = [curve for curve, _, _ in lines]
+    held = ["thin lines: hold-out rows"] if curves[0].holdout is not None else []
+    return {
+        "title": "Loss",
+        "readings": held,
+        "panels": [panels.loss_panel(lines, loss_scale(curves), epochs)],
+    }
