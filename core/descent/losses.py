@@ -11,6 +11,9 @@ from ..compiled import helper
 from ..linear.problem import Loss
 
 _BLOCK_ROWS = 512  # a product of so many numbers from 1 to 2 cannot overflow
+_LEAST_EXPONENT = -600.0  # as good as −∞, and clear of subnormal numbers, which are slow
+_LN2 = math.log(2)
+_TAYLOR = tuple(1 / math.factorial(power) for power in range(13, -1, -1))  # of eʳ, highest power first
 
 
 @helper(reorder=True)
@@ -51,18 +54,47 @@ def _logistic_sum(rows: Array, w: Array, g: Array) -> float:
     g.fill(0.0)
     for start in range(0, len(rows), _BLOCK_ROWS):
         stop = start + _BLOCK_ROWS
-        margins.fill(0.0)
-        for j in range(k):
-            column, weight = columns[j, start:stop], w[j]
-            for i in range(len(column)):
-                margins[i] += weight * column[i]
+        _block_margins(columns, start, stop, w, margins)
         total += _block_loss(margins, columns[k, start:stop], slopes)
-        for j in range(k):
-            column, pull = columns[j, start:stop], 0.0
-            for i in range(len(column)):
-                pull += slopes[i] * column[i]
-            g[j] += pull
+        _add_block_gradient(columns, start, stop, slopes, g)
     return total
+
+
+@helper(reorder=True)
+def _four(columns: Array, j: int, start: int, stop: int) -> tuple[Array, Array, Array, Array]:
+    """Columns go four at a time, as the loops are bound by their loads and stores."""
+    part = slice(start, stop)
+    return columns[j, part], columns[j + 1, part], columns[j + 2, part], columns[j + 3, part]
+
+
+@helper(reorder=True)
+def _block_margins(columns: Array, start: int, stop: int, w: Array, margins: Array) -> None:
+    margins.fill(0.0)
+    for j in range(len(w) % 4):
+        a, weight = columns[j, start:stop], w[j]
+        for i in range(len(a)):
+            margins[i] += weight * a[i]
+    for j in range(len(w) % 4, len(w), 4):
+        a, b, c, d = _four(columns, j, start, stop)
+        wa, wb, wc, wd = w[j], w[j + 1], w[j + 2], w[j + 3]
+        for i in range(len(a)):
+            margins[i] += wa * a[i] + wb * b[i] + wc * c[i] + wd * d[i]
+
+
+@helper(reorder=True)
+def _add_block_gradient(columns: Array, start: int, stop: int, slopes: Array, g: Array) -> None:
+    for j in range(len(g) % 4):
+        a, ga = columns[j, start:stop], g[j]
+        for i in range(len(a)):
+            ga += slopes[i] * a[i]
+        g[j] = ga
+    for j in range(len(g) % 4, len(g), 4):
+        a, b, c, d = _four(columns, j, start, stop)
+        ga, gb, gc, gd = g[j], g[j + 1], g[j + 2], g[j + 3]
+        for i in range(len(a)):
+            slope = slopes[i]
+            ga, gb, gc, gd = ga + slope * a[i], gb + slope * b[i], gc + slope * c[i], gd + slope * d[i]
+        g[j], g[j + 1], g[j + 2], g[j + 3] = ga, gb, gc, gd
 
 
 @helper(reorder=True)
@@ -70,13 +102,26 @@ def _block_loss(margins: Array, y: Array, slopes: Array) -> float:
     """A row's loss is log(1 + e^−|m|) + max(m, 0) − y·m, and a block shares one logarithm."""
     total, product = 0.0, 1.0
     for i in range(len(y)):
-        slopes[i] = math.exp(-abs(margins[i]))
+        slopes[i] = _exp(-abs(margins[i]))
     for i in range(len(y)):
         m, tail = margins[i], slopes[i]
         product *= 1 + tail
         total += (m if m > 0 else 0.0) - y[i] * m
         slopes[i] = (1.0 if m > 0 else tail) / (1 + tail) - y[i]
     return total + math.log(product)
+
+
+@helper(reorder=True)
+def _exp(x: float) -> float:
+    """eˣ for x ≤ 0, as 2ᵏ·eʳ with |r| ≤ ln(2)/2. Unlike `math.exp`, it compiles to vector instructions."""
+    x = x if x > _LEAST_EXPONENT else _LEAST_EXPONENT
+    k = np.rint(x * (1 / _LN2))
+    r, series = x - k * _LN2, 0.0
+    for coefficient in _TAYLOR:
+        series = series * r + coefficient
+    exponent = np.int64(np.int32(k) + 1023)  # AVX2 converts floats to 32-bit integers only
+    power: float = np.int64(exponent << 52).view(np.float64)
+    return series * power
 
 
 @dataclass(frozen=True)
