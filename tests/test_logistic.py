@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from core import InputError, fit, load_dataset, read_table
 from core.answers.settings import SOLVERS
+from core.descent.losses import _exp
 from core.linear import newton
 from tests.conftest import noisy, weights, with_classes
 from tests.exact_logistic import correct_digits, exact_weights, hard_tables
@@ -41,6 +42,37 @@ def test_a_long_table_starts_from_a_sample_and_ends_at_the_optimum():
     frame = with_classes(rows=30_000)
     truth = sm.Logit(frame.y, sm.add_constant(frame.drop(columns="y"))).fit(disp=0, tol=1e-12)
     np.testing.assert_allclose(weights(fit(frame)), truth.params, rtol=1e-10)
+
+
+@pytest.mark.parametrize("copies", [20, 200])
+@pytest.mark.parametrize("table", hard_tables())
+def test_a_start_in_single_precision_costs_no_digits(table, copies):
+    """Copies of the rows leave the weights as they are, and divide the variances by their number."""
+    frame = hard_tables()[table]
+    long = fit(pd.concat([frame] * copies), "y")
+    assert correct_digits(weights(long), exact_weights(frame)) >= 12
+    errors = {name: error / copies**0.5 for name, error in fit(frame, "y").standard_errors.items()}
+    assert long.standard_errors == pytest.approx(errors, rel=1e-7, abs=0)
+
+
+def test_a_rare_label_that_the_sample_misses_still_gets_its_weight():
+    frame = with_classes(rows=60_000)
+    frame.insert(0, "rare", 0.0)
+    frame.loc[1:6, ["rare", "y"]] = [[1, 0], [1, 1]] * 3
+    truth = sm.Logit(frame.y, sm.add_constant(frame.drop(columns="y"))).fit(disp=0, tol=1e-12)
+    np.testing.assert_allclose(weights(fit(frame, "y")), truth.params, rtol=1e-10)
+
+
+def test_newton_halves_a_step_that_overshoots():
+    rows = np.array([[1.0, 1.0, -1.0]])
+    found = newton.minimise(lambda: [rows], np.empty((0, 1)), np.array([8.0]), may_separate=False)
+    assert found.v == pytest.approx([np.log(2)], rel=1e-14)
+
+
+def test_the_exponential_of_the_training_loop_is_right_to_rounding():
+    x = -np.geomspace(1e-20, 600, 2000)
+    assert (np.abs(np.vectorize(_exp)(x) / np.exp(x) - 1) <= 3e-16 * (1 - x)).all()
+    assert 0 <= _exp(-np.inf) < 1e-250
 
 
 def test_a_hold_out_is_scored_on_its_own_rows():
@@ -165,5 +197,5 @@ def test_steps_without_a_hessian_reach_the_minimum():
     frame = with_classes(features=6)
     z = sm.add_constant(standardised(frame))
     rows = z.T * (2 * frame.y.to_numpy() - 1)
-    near = newton.approach(lambda: [rows], np.zeros(7), 4 * np.linalg.inv(z.T @ z))
+    near = newton.approach(lambda: [rows], np.zeros(7), 4 * np.linalg.inv(z.T @ z), 1e-8)
     np.testing.assert_allclose(near, sm.Logit(frame.y, z).fit(disp=0).params, atol=1e-6)

@@ -123,13 +123,13 @@ def invert(r: Array) -> Array:
     return inverse
 
 
-def blocks(columns: Columns, anchor: Array) -> Iterator[Array]:
+def blocks(columns: Columns, anchor: Array, step: int | None = None) -> Iterator[Array]:
     """Blocks of rows of [1, X − anchor], each transposed: shape (p + 1, rows in the block).
 
-    Each block takes the place of the last in memory.
+    A block has `step` rows, by default as many as suit QR, and takes the place of the last in memory.
     """
     rows, width = len(columns[0]), len(columns) + 1
-    step = min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
+    step = step or min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
     memory, shifts = np.empty(width * min(rows, step)), anchor.tolist()
     for start in range(0, rows, step):
         stop = min(start + step, rows)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ..arrays import Array, Columns, Mask
 from ..errors import InputError
@@ -16,9 +17,11 @@ from .facts import Separable
 from .problem import Loss, Problem, Scores, unit_errors
 
 _MOST_KEPT_CELLS = 25_000_000  # more are worked out again at each pass, to spare memory
-_BLOCK_CELLS = 80_000
+_BLOCK_ROWS, _BLOCK_CELLS = 8400, 200_000  # NumPy broadcasts over much shorter rows at half the speed
 _DEAR_HESSIAN = 12_000  # cells
-_STRIDE, _ROWS_PER_WEIGHT = 17, 40  # of a sample whose answer is a good start
+_MOST_STRIDE, _ROWS_PER_WEIGHT = 17, 500  # of a sample whose answer is a good start
+_ROUGH = 0.01  # an error in the margins at which the Hessian is close to that at the minimum
+_FLAT = 0.01  # a sample with a pivot so much smaller than another has missed a rare label
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,8 @@ def logistic(basis: Basis, columns: Columns) -> Problem:
     inverse, first = invert(r), 1 if basis.intercept else 0
     rows, start = _orthogonal_rows(columns, basis, inverse)
     sizes = np.where(features.constant, features.magnitude, features.std)
-    minimum, penalty = _minimum(rows, inverse[first:] * sizes[:, None], start)
+    standardised = inverse[first:] * sizes[:, None]
+    minimum, penalty = _minimum(rows, standardised, start)
     weights = inverse @ minimum.v
     anchored_intercept, anchor = 0.0, None
     if basis.intercept:
@@ -71,8 +75,9 @@ def logistic(basis: Basis, columns: Columns) -> Problem:
         separating = tuple(name for name, is_penalised in zip(basis.names, penalty) if is_penalised)
         basis = basis._replace(facts=[*basis.facts, Separable(separating, bool(penalty.all()))])
     hessian = minimum.cholesky @ r
-    answer = weights, anchored_intercept, minimum.loss / factor.rows, unit_errors(hessian, anchor)
     scores = class_scores(minimum.v @ block for block in rows())
+    cost = float(np.square(standardised[penalty] @ minimum.v).sum()) / (2 * factor.rows)
+    answer = weights, anchored_intercept, scores.loss + cost, unit_errors(hessian, anchor)
     return LogisticProblem(*basis, *answer, hessian, np.where(penalty, sizes, 0.0), scores)
 
 
@@ -102,35 +107,47 @@ def _orthogonal_rows(columns: Columns, basis: Basis, inverse: Array) -> tuple[ne
 
 def _signed(columns: Columns, basis: Basis) -> Iterator[Array]:
     anchor = basis.factor.anchor if basis.intercept else np.zeros(len(columns))
-    for block in blocks(columns, anchor):
+    for block in blocks(columns, anchor, _block_rows(len(columns))):
         features = block[:-1] if basis.intercept else block[1:-1]
         features *= 2 * block[-1] - 1
         yield features
 
 
+def _block_rows(width: int) -> int:
+    return min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
+
+
 def _in_blocks(rows: Array) -> newton.Blocks:
-    parts = np.array_split(rows, 1 + rows.size // _BLOCK_CELLS, axis=1)
+    step = _block_rows(len(rows))
+    parts = [rows[:, start : start + step] for start in range(0, rows.shape[1], step)]
     return lambda: parts
 
 
 def _start(rows: Array) -> Array:
-    """Where Hessians are dear, all but Newton's last step are taken without them."""
-    width, count = rows.shape
-    zero = np.zeros(width)
+    """Where Hessians are dear, all but Newton's last step are taken by BFGS."""
     if rows.size < _DEAR_HESSIAN:
-        return zero
-    v, inverse_hessian = zero, np.eye(width) * 4 / count  # exact at zero, as the columns are orthogonal
-    if count >= _STRIDE * _ROWS_PER_WEIGHT * width:
-        sample = np.ascontiguousarray(rows[:, ::_STRIDE])
-        found = newton.minimise(_in_blocks(sample), np.empty((0, width)), _start(sample), may_separate=True)
-        if isinstance(found, newton.Minimum):
-            inverse = invert(found.cholesky)
-            v, inverse_hessian = found.v, inverse @ inverse.T / _STRIDE
-    near = newton.approach(_in_blocks(rows), v, inverse_hessian)
-    return zero if near is None else near
+        return np.zeros(len(rows))
+    near = newton.approach(_in_blocks(rows), *_estimate(rows), newton.LAST_STEP / 3)
+    return np.zeros(len(rows)) if near is None else near
 
 
-def _minimum(rows: newton.Blocks, standardised: Array, start: Array) -> tuple[newton.Minimum, Array]:
+def _estimate(rows: Array) -> tuple[Array, Array]:
+    """The minimum and the inverse Hessian there, roughly: from a sample, in single precision."""
+    width, count = rows.shape
+    stride = min(count // (_ROWS_PER_WEIGHT * width) | 1, _MOST_STRIDE)  # odd, as classes may alternate
+    sample = _in_blocks(rows[:, ::stride].astype(np.float32))
+    zero, at_zero = np.zeros(width), np.eye(width) * 4 / count  # exact, as the columns are orthogonal
+    v = newton.approach(sample, zero, at_zero * stride, _ROUGH)
+    if v is None:
+        return zero, at_zero
+    cholesky, failed = lapack.dpotrf(newton.evaluate(sample, np.empty((0, width)), v).hessian)
+    if failed or cholesky.diagonal().min() < _FLAT * cholesky.diagonal().max():
+        return zero, at_zero
+    inverse = invert(cholesky)
+    return v, inverse @ inverse.T / stride
+
+
+def _minimum(rows: newton.Blocks, standardised: Array, start: Array) -> tuple[newton.Minimum, Mask]:
     """The minimum, and which features had to be penalised for there to be one.
 
     `standardised` takes the weights v to those of standardised features. Their penalty is

@@ -4,6 +4,7 @@ Each row is multiplied by the sign of its class, so its margin t is positive whe
 rightly, and its loss is log(1 + e^−t).
 """
 
+import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -12,21 +13,20 @@ from scipy.linalg import lapack
 
 from ..arrays import Array
 
-Blocks = Callable[[], Iterable[Array]]  # the rows, a block at a time: shape (weights, rows in the block)
+# The rows, a block at a time: shape (weights, rows in the block). For a rough answer they may be float32.
+Blocks = Callable[[], Iterable[Array]]
 
 _MOST_STEPS = 100
 _USUAL_STEPS = 8  # a search that takes more may be running off to infinity
-_LAST_STEP = 1e-8  # in margins; the error that is left after it is about its square
+LAST_STEP = 1e-8  # in margins; the error that is left after it is about its square
 _MOST_CHEAP_STEPS = 40
-_LAST_CHEAP_STEP = 1e-7  # it leaves about a twentieth of itself, which one step of Newton's removes
 _SLAB_WORK = 250_000  # multiplications
 
 
 class Point(NamedTuple):
-    """The summed loss plus ‖penalty·v‖²/2 at the weights v, and its derivatives."""
+    """The derivatives of the objective at the weights v."""
 
     v: Array
-    loss: float
     gradient: Array
     hessian: Array
     least_margin: float
@@ -34,7 +34,6 @@ class Point(NamedTuple):
 
 class Minimum(NamedTuple):
     v: Array
-    loss: float
     cholesky: Array  # of the Hessian, upper
 
 
@@ -63,39 +62,50 @@ def losses(margins: Array) -> Array:
     return np.asarray(np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0))
 
 
+def objective(blocks: Blocks, penalty: Array, v: Array) -> float:
+    """The summed loss plus ‖penalty·v‖²/2."""
+    return sum(float(losses(v @ rows).sum()) for rows in blocks()) + float(np.square(penalty @ v).sum()) / 2
+
+
 def evaluate(blocks: Blocks, penalty: Array, v: Array) -> Point:
     hessian = penalty.T @ penalty
-    gradient = hessian @ v
-    loss, least_margin = float(v @ gradient) / 2, np.inf
+    gradient, least_margin = hessian @ v, np.inf
     for rows in blocks():
-        margins = v @ rows
+        margins = _margins(rows, v)
         wrong = misses(margins)
-        loss += float(losses(margins).sum())
         gradient -= rows @ wrong
         for part in slabs(rows * np.sqrt(wrong * (1 - wrong))):
             hessian += part @ part.T
         least_margin = min(least_margin, float(margins.min()))
-    return Point(v, loss, gradient, hessian, least_margin)
+    return Point(v, gradient, hessian, least_margin)
 
 
-def approach(blocks: Blocks, v: Array, inverse_hessian: Array) -> Array | None:
-    """The minimum by BFGS, whose steps need no Hessian of the rows. None if it does not get there."""
+def _margins(rows: Array, v: Array) -> Array:
+    """In the precision of the rows."""
+    return v.astype(rows.dtype) @ rows
+
+
+def approach(blocks: Blocks, v: Array, inverse_hessian: Array, tolerance: float) -> Array | None:
+    """The minimum by BFGS, whose steps need no Hessian of the rows. None if it does not get there.
+
+    The error that a step leaves is taken to be the next step, if they go on shrinking at the same rate.
+    """
 
     def gradient_at(v: Array) -> Array:
-        return -sum((rows @ misses(v @ rows) for rows in blocks()), np.zeros(len(v)))
+        return -sum((rows @ misses(_margins(rows, v)) for rows in blocks()), np.zeros(len(v)))
 
-    gradient = gradient_at(v)
+    gradient, last_length = gradient_at(v), 0.0
     for _ in range(_MOST_CHEAP_STEPS):
         step = -inverse_hessian @ gradient
-        v = v + step
-        if step @ step <= _LAST_CHEAP_STEP**2:
+        v, length = v + step, math.sqrt(step @ step)
+        if length**2 <= tolerance * max(last_length, length):
             return v
         change = gradient_at(v) - gradient
-        gradient, bend = gradient + change, step @ change
+        gradient, bend, last_length = gradient + change, step @ change, length
         if not bend > 0:
             break
         turned = inverse_hessian @ change / bend
-        half = np.outer(step, (1 + change @ turned) / (2 * bend) * step - turned)
+        half = step[:, None] * ((1 + change @ turned) / (2 * bend) * step - turned)
         inverse_hessian = inverse_hessian + half + half.T
     return None
 
@@ -107,8 +117,8 @@ def minimise(blocks: Blocks, penalty: Array, start: Array, may_separate: bool) -
         if failed or (point.least_margin > 0 and not len(penalty)):
             break
         step = -lapack.dpotrs(cholesky, point.gradient)[0]
-        if step @ step <= _LAST_STEP**2:
-            return Minimum(point.v + step, point.loss + float(step @ point.gradient) / 2, cholesky)
+        if step @ step <= LAST_STEP**2:
+            return Minimum(point.v + step, cholesky)
         if may_separate and count >= _USUAL_STEPS and _separates(blocks, penalty, step):
             return Unbounded(step)
         point = _descend(blocks, penalty, point, step)
@@ -116,13 +126,16 @@ def minimise(blocks: Blocks, penalty: Array, start: Array, may_separate: bool) -
 
 
 def _descend(blocks: Blocks, penalty: Array, point: Point, step: Array) -> Point:
-    """Take the step, halved until it raises the loss by no more than rounding."""
-    for _ in range(50):
-        following = evaluate(blocks, penalty, point.v + step)
-        if following.loss <= point.loss * (1 + 1e-12):
+    """Take the step, halved until it raises the objective by no more than rounding."""
+    following = evaluate(blocks, penalty, point.v + step)
+    if following.gradient @ step <= 0:  # it is convex, so it has fallen all the way
+        return following
+    highest = objective(blocks, penalty, point.v) * (1 + 1e-12)
+    for halvings in range(50):
+        v = point.v + step / 2**halvings
+        if objective(blocks, penalty, v) <= highest:
             break
-        step = step / 2
-    return following
+    return evaluate(blocks, penalty, v) if halvings else following
 
 
 def _separates(blocks: Blocks, penalty: Array, direction: Array) -> bool:

@@ -162,7 +162,7 @@ def _unboxed(series: pd.Series) -> pd.Series:
 
 def _floats(series: pd.Series, dtype: Any) -> Array:
     if isinstance(dtype, np.dtype):
-        return np.asarray(series.to_numpy(), np.float64)
+        return np.asarray(series.values, np.float64)
     return np.asarray(series.to_numpy(np.float64, na_value=np.nan))
 
 
@@ -177,7 +177,7 @@ def _numbers(stored: pd.Series, array: Array, epsilon: float) -> Numbers:
     if not len(array):
         return Numbers(stored, array, None, math.nan, math.nan, epsilon)
     # A NaN or an infinity shows in the extremes, so a clean column needs no other pass.
-    low, high = float(array.min()), float(array.max())
+    low, high = float(np.minimum.reduce(array)), float(np.maximum.reduce(array))
     if math.isfinite(low) and math.isfinite(high):
         return Numbers(stored, array, None, low, high, epsilon)
     infinite = np.isinf(array)
