@@ -66,4 +66,4 @@ def _telling_rows(study: Study, shown: list[int], typical: Indices) -> tuple[Ind
 
 def _spread_out(ordered: NDArray[Any]) -> NDArray[Any]:
     """An even choice that keeps both ends."""
-    return ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), _MOST_MARKS)).round().astype(int)]
+    return ordered.take(np.linspace(0, len(ordered) - 1, min(len(ordered), _MOST_MARKS)).round().astype(int))

@@ -10,10 +10,10 @@ from .style import QUIET, Figure, Spec, axis, bar, dots, figure, line, text, upr
 _NEGATIVE, _POSITIVE = CLASSES[:2]
 
 
-def _class_names(target: Term) -> tuple[str, str]:
+def class_names(target: Term) -> tuple[str, str]:
     others = [level for level in target.source.levels if level != target.level]
     rest = f"{target.source.name}={others[0]}" if len(others) == 1 else "the other classes"
-    return text(rest, 28), text(target.name, 28)
+    return rest, target.name
 
 
 def _probability_axis(target: Term) -> Spec:
@@ -23,8 +23,8 @@ def _probability_axis(target: Term) -> Spec:
 def by_class(found: Probabilities) -> Figure:
     target, centres = found.fit.preprocessing.target, (found.edges[:-1] + found.edges[1:]) / 2
     traces = [
-        bar(centres, counts, name, colour, hovertemplate="%{y:,} rows near %{x:.0%}")
-        for counts, name, colour in zip((found.negatives, found.positives), _class_names(target), CLASSES)
+        bar(centres, counts, text(name, 28), colour, hovertemplate="%{y:,} rows near %{x:.0%}")
+        for counts, name, colour in zip((found.negatives, found.positives), class_names(target), CLASSES)
     ]
     layout: Spec = {"bargap": 0.12, "shapes": [upright_rule(0.5)]}
     return figure(traces, "Probabilities by class", _probability_axis(target), axis("Rows"), 380, **layout)
@@ -59,8 +59,8 @@ def boundary(found: Boundary, target: Term) -> Figure:
         {"type": "heatmap", "zmin": 0, "zmax": 1, "colorscale": shades, "zsmooth": "best", **grid},
         {"type": "contour", "contours": even_odds, "line": {"color": GREY, "width": 2}, **grid},
     ]
-    for rows, name, colour in zip((~found.is_positive, found.is_positive), _class_names(target), CLASSES):
-        traces.append(dots(found.points[rows].T, name, colour, opacity=0.85))
+    for rows, name, colour in zip((~found.is_positive, found.is_positive), class_names(target), CLASSES):
+        traces.append(dots(found.points[rows].T, text(name, 28), colour, opacity=0.85))
     x, y = (
         axis(text(name, 28), range=[places[0], places[-1]], showgrid=False)
         for name, places in zip(found.names, (found.xs, found.ys))

@@ -104,7 +104,7 @@ def together(found: Spans) -> Figure:
 
 def shared_range(columns: Sequence[ScaledColumn]) -> list[float]:
     """For the histograms of one column under the scalers that give it no unit."""
-    edges = np.concatenate([column.distribution.edges for column in columns if not column.has_units] or [[0]])
+    edges = np.concatenate([[0], *(c.distribution.edges for c in columns if not c.has_units)])
     pad = 0.03 * float(np.ptp(edges))
     return [edges.min() - pad, edges.max() + pad]
 

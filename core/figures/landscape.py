@@ -19,8 +19,8 @@ _SCENE_AXIS = {
     "tickfont": {"size": 12},
 }
 _CAMERA = {
-    "aspectratio": {"x": 1, "y": 1, "z": 0.62},
-    "camera": {"eye": {"x": 1.42, "y": -1.42, "z": 1.05}, "center": {"x": 0, "y": 0, "z": -0.16}},
+    "aspectratio": {"x": 1, "y": 1, "z": 0.75},
+    "camera": {"eye": {"x": 1.38, "y": -1.38, "z": 0.95}, "center": {"x": 0, "y": 0, "z": -0.16}},
 }
 
 
@@ -57,11 +57,11 @@ def path_map(found: Landscape) -> Figure:
 
 def surface(found: Landscape) -> Figure:
     """The bowl is built from its own contours, so that a thin valley is as smooth as a round one."""
-    plane, colour = found.plane, scaler_colour(found.fits[0].scaler)
-    rings = np.array([plane.contour(share) for share in np.linspace(0, 1.14, 20)])
+    plane = found.plane
+    rings = np.array([plane.contour(share) for share in np.linspace(0, 1.3, 20)])
     heights = plane.loss(rings)
     contours = {"z": {"show": True, "color": GREY, "highlight": False}}
-    shade = {"opacity": 0.45, "colorscale": [[0, colour], [1, "#C9D1DB"]], "showscale": False, **QUIET}
+    shade = {"opacity": 0.45, "colorscale": [[0, "#5F6B7A"], [1, "#C9D1DB"]], "showscale": False, **QUIET}
     bowl = {"x": rings[..., 0], "y": rings[..., 1], "z": heights}
     traces: list[Spec] = [{"type": "surface", "contours": contours, **bowl, **shade}]
     for fit, path in zip(found.fits, found.paths):
@@ -69,11 +69,22 @@ def surface(found: Landscape) -> Figure:
         place = {"x": points[:, 0], "y": points[:, 1], "z": plane.loss(points)}
         drawn = {"line": {"color": style.colour, "width": 7}, "marker": {"size": 3.5, "color": style.colour}}
         traces.append({"type": "scatter3d", "mode": "lines+markers", "name": style.name, **place, **drawn})
-    titles = [*(weight_title(label, 16) for label in found.labels), words(found.fits[0].problem).title]
-    spans = [*zip(plane.centre - plane.window, plane.centre + plane.window), (0, 1.3 * float(heights.max()))]
+    titles = [*(weight_title(label, 16) for label in found.labels), ""]  # the heading names the height
+    spans = [
+        *zip(plane.centre - plane.window, plane.centre + plane.window),
+        (plane.floor, float(heights.max())),
+    ]
     scene = {
         f"{name}axis": _SCENE_AXIS | {"title": {"text": title, "font": {"size": 14}}, "range": span}
         for name, title, span in zip("xyz", titles, spans)
     }
     layout: Spec = {"dragmode": "turntable", "margin": {"l": 0, "r": 0, "t": 30, "b": 0}}
-    return figure(traces, _heading(found), {}, {}, 470, scene=scene | _CAMERA, **layout)
+    return figure(
+        traces,
+        f"{_heading(found)}. Height: {words(found.fits[0].problem).name}",
+        {},
+        {},
+        None,
+        scene=scene | _CAMERA,
+        **layout,
+    )

@@ -54,9 +54,9 @@ def _labelled(values: list[float], digits: int) -> dict[float, str]:
 
 
 def _ticks(low: float, high: float) -> dict[float, str]:
-    """Two to four round values."""
-    power = 10.0 ** math.floor(math.log10((high - low) / 3))
-    step = next(digit * power for digit in (1, 2, 5, 10, 20) if (high - low) / (digit * power) < 4)
+    """Two to five round values."""
+    power = 10.0 ** math.floor(math.log10((high - low) / 5))
+    step = next(digit * power for digit in (1, 2, 5, 10, 20) if (high - low) / (digit * power) <= 5)
     values = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
     digits = min(15, 2 + math.floor(math.log10(max(abs(low), abs(high), step) / step)))
     return _labelled(values, digits)
@@ -93,7 +93,7 @@ def fit_panel(scene: Scene, runs: Coloured, epochs: Indices) -> Spec:
         View.PROBABILITIES: ("Best fit's log-odds", "Probability"),
     }[scene.view]
     x, y = (Axis(short(title, 26), *ends) for title, ends in zip(titles, scene.window))
-    marks = _backdrop(scene, x, y, runs[0][0].problem.has_classes)
+    marks = _backdrop(scene, x, y)
     for fit, colour in runs:
         predicted = scene.predictions(fit, epochs)
         if scene.view == View.BOUNDARY:
@@ -109,16 +109,17 @@ def fit_panel(scene: Scene, runs: Coloured, epochs: Indices) -> Spec:
     return {"x": x.spec(), "y": y.spec(), "marks": marks}
 
 
-def _backdrop(scene: Scene, x: Axis, y: Axis, has_classes: bool) -> list[Spec]:
+def _backdrop(scene: Scene, x: Axis, y: Axis) -> list[Spec]:
     if scene.view == View.PREDICTED:
         return [
             _mark("line", GREY, [0, 1], [0, 1], width=1.3, dash="4 4"),
             _note("perfect", 0.8, 0.85, "end"),
         ]
-    groups = {CLASSES[0]: scene.target == 0, CLASSES[1]: scene.target == 1}
+    colours = CLASSES[:2] if scene.view == View.BOUNDARY else [GREY]
+    groups = (scene.target == 0, scene.target == 1) if len(colours) == 2 else [slice(None)]
     return [
         _mark("dots", colour, x.place(scene.points[0, rows]), y.place(scene.points[1, rows]), opacity=0.75)
-        for colour, rows in (groups if has_classes else {GREY: np.full(len(scene.target), True)}).items()
+        for colour, rows in zip(colours, groups)
     ]
 
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from ..answers.descent import Landscape, LossCurve
 from ..answers.fits import DescentFit
-from ..answers.scene import Scene
+from ..answers.scene import Scene, View
 from ..arrays import Indices
 from ..descent.optimizers import OPTIMIZERS
 from ..scaling.scalers import SCALERS
 from ..text.fits import loss, words
+from ..wording import short
 from . import panels
-from .palette import optimizer_colour, scaler_colour
+from .classes import class_names
+from .palette import CLASSES, optimizer_colour, scaler_colour
 from .panels import Spec
 from .runs import START, loss_scale, thin
 
@@ -21,7 +23,9 @@ _LATER_STOPS = 60
 
 
 def race(scene: Scene, curves: Sequence[LossCurve], landscapes: Sequence[Landscape]) -> Spec:
-    """A column for each scaler. Where several optimizers race, they get the colours."""
+    """A column for each scaler, or a row if each has its own loss.
+
+    Where several optimizers race, they get the colours."""
     fits, epochs = [curve.fit for curve in curves], _stops(curves)
     scale, optimizers = loss_scale(curves), dict.fromkeys(fit.solver for fit in fits)
     maps = {found.fits[0].scaler: found for found in landscapes}
@@ -43,8 +47,11 @@ def race(scene: Scene, curves: Sequence[LossCurve], landscapes: Sequence[Landsca
         columns.append(_column(SCALERS[scaler].title, own, shown, epochs))
     if not one_loss_each:
         columns.append(_losses([(curve, colour(curve.fit), None) for curve in curves], epochs))
-    legend = [(OPTIMIZERS[name].title, optimizer_colour(name)) for name in optimizers]
-    return _stage(columns, curves, epochs) | {"legend": legend if len(legend) > 1 else []}
+    legend = [(OPTIMIZERS[name].title, optimizer_colour(name)) for name in optimizers if len(optimizers) > 1]
+    return _stage(columns, curves, epochs) | {
+        "legend": [*legend, *_classes(scene, fits[0])],
+        "rows": one_loss_each,
+    }
 
 
 def glance(scene: Scene, curves: Sequence[LossCurve]) -> Spec:
@@ -58,7 +65,14 @@ def glance(scene: Scene, curves: Sequence[LossCurve]) -> Spec:
             _column(title, [curve], [panels.fit_panel(scene, [(curve.fit, colour)], epochs)], epochs)
         )
         lines.append((curve, colour, "2 5" if is_second else None))
-    return _stage([*columns, _losses(lines, epochs)], curves, epochs) | {"legend": [], "autoplay": True}
+    stage = _stage([*columns, _losses(lines, epochs)], curves, epochs)
+    return stage | {"legend": _classes(scene, curves[0].fit), "autoplay": True}
+
+
+def _classes(scene: Scene, fit: DescentFit) -> list[tuple[str, str]]:
+    if scene.view != View.BOUNDARY:
+        return []
+    return [(short(name, 28), colour) for name, colour in zip(class_names(fit.preprocessing.target), CLASSES)]
 
 
 def _stops(curves: Sequence[LossCurve]) -> Indices:
@@ -75,9 +89,9 @@ def _stage(columns: list[Spec], curves: Sequence[LossCurve], epochs: Indices) ->
 def _column(title: str, curves: Sequence[LossCurve], shown: list[Spec], epochs: Indices) -> Spec:
     """A lone run has its outcome in the heading, and its loss at each frame."""
     fit, column = curves[0].fit, {"title": title, "panels": shown}
-    column["colour"] = scaler_colour(fit.scaler)
     if len(curves) > 1:
         return column
+    column["colour"] = scaler_colour(fit.scaler)
     losses = curves[0].training
     figures = [loss(fit.problem, losses[k], 3) if k < len(losses) else "overflows" for k in epochs]
     return column | {

@@ -41,9 +41,10 @@ def text(name: object, most: int = 40) -> str:
     return str(escape(short(name, most))).replace("%", "&#37;").replace("$", "&#36;")
 
 
-def figure(traces: list[Spec], title: str, x: Spec, y: Spec, height: int = 340, **layout: Any) -> Figure:
+def figure(
+    traces: list[Spec], title: str, x: Spec, y: Spec, height: int | None = 340, **layout: Any
+) -> Figure:
     """Plotly's validation is skipped: it takes longer than the fit. A test runs it on every chart."""
-    frames = layout.pop("frames", None)
     base = {
         "template": _TEMPLATE,
         "height": height,
@@ -55,7 +56,7 @@ def figure(traces: list[Spec], title: str, x: Spec, y: Spec, height: int = 340, 
         "xaxis": _AXIS | x,
         "yaxis": _AXIS | y,
     }
-    return go.Figure({"data": traces, "layout": base | layout, "frames": frames}, _validate=False)
+    return go.Figure({"data": traces, "layout": base | layout}, _validate=False)
 
 
 def axis(title: str, **options: Any) -> Spec:

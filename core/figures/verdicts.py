@@ -43,7 +43,9 @@ def scores(findings: Mapping[str, Finding]) -> Figure:
         rows, labels = [[pair] for pair in first.cells.items()], [SCALERS[name].title for name in first.cells]
     ends = np.array([[_place(row[0][1]), _place(row[-1][1]), np.nan] for row in rows])
     traces = [line((ends.ravel(), np.arange(len(rows)).repeat(3)), "", FAINT, width=3, **QUIET)]
-    traces += [trace for scaler in first.cells if (trace := _marks(scaler, rows))["x"]]
+    for scaler in first.cells:
+        marks = (_marks(scaler, rows, off_chart) for off_chart in (False, True))
+        traces += [trace | {"showlegend": not k} for k, trace in enumerate(m for m in marks if m["x"])]
     usual = max(ordered, key=lambda found: sum(found.metric == other.metric for other in ordered))
     low, high = np.nanmin(ends), np.nanmax(ends)
     pad = max(0.06 * (high - low), 0.01)
@@ -59,9 +61,15 @@ def scores(findings: Mapping[str, Finding]) -> Figure:
     return figure(traces, "", x, y, 110 + 27 * len(rows), **layout)
 
 
-def _marks(scaler: str, rows: list[list[tuple[str, Cell]]]) -> Spec:
-    cells = {place: cell for place, row in enumerate(rows) for name, cell in row if name == scaler}
-    points = [_place(cell) for cell in cells.values()], list(cells)
-    trace = dots(points, SCALERS[scaler].title, scaler_colour(scaler), 15 if scaler == "none" else 10)
-    trace["marker"]["symbol"] = ["circle" if x > _LOWEST else "triangle-left" for x in points[0]]
-    return trace | {"text": [score(cell) for cell in cells.values()], "hoverinfo": "name+text"}
+def _marks(scaler: str, rows: list[list[tuple[str, Cell]]], off_chart: bool) -> Spec:
+    own = ((place, cell) for place, row in enumerate(rows) for name, cell in row if name == scaler)
+    cells = {place: cell for place, cell in own if (_place(cell) == _LOWEST) == off_chart}
+    return dots(
+        ([_place(cell) for cell in cells.values()], list(cells)),
+        SCALERS[scaler].title,
+        scaler_colour(scaler),
+        size=15 if scaler == "none" else 10,
+        symbol="triangle-left" if off_chart else "circle",
+        text=[score(cell) for cell in cells.values()],
+        hoverinfo="name+text",
+    )

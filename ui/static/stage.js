@@ -161,7 +161,7 @@ class Stage {
     this.legend.replaceChildren();
     for (const [name, colour] of data.legend) this.name(this.legend, name, colour);
     this.grid.replaceChildren();
-    this.grid.dataset.columns = data.columns.length;
+    this.grid.classList.toggle("sl-rows", Boolean(data.rows));
     this.cells = data.columns.map((column) => {
       const cell = add(this.grid, "section");
       const heading = add(cell, "header");

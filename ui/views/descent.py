@@ -93,7 +93,9 @@ def stage(lab: Lab, race: Race) -> None:
 
 def surfaces(lab: Lab, race: Race) -> None:
     found = _landscapes(lab, race)[:_MOST_SURFACES]
-    show.charts(map(landscape.surface, found), "surface", min(2, max(1, len(found))), 340)
+    with st.grid(2 if len(found) > 1 else 1, min_column_width=340):
+        for one in found:
+            show.solid(landscape.surface(one), f"surface_{one.fits[0].scaler}")
 
 
 def landscape_key(lab: Lab, race: Race, solid: bool) -> None:

@@ -73,6 +73,12 @@ def chart(figure: Figure, key: str) -> None:
     st.plotly_chart(figure, key=key, config=_CHART)
 
 
+def solid(figure: Figure, key: str) -> None:
+    """A 3D scene is cut off in a box that is taller than it is wide, so shell.css sets its height."""
+    with st.container(key=f"solid-{key}", height=500, border=False):
+        st.plotly_chart(figure, height="stretch", key=key, config=_CHART)
+
+
 def charts(figures: Iterable[Figure], key: str, columns: int = 2, width: int = 300) -> None:
     """Side by side where there is room, and stacked on a phone."""
     with st.grid(columns, min_column_width=width):
