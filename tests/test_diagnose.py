@@ -39,6 +39,7 @@ def test_neighbours_on_wine():
     assert cross_val_score(report.pipeline, x, y, cv=folds).mean() == pytest.approx(report.scores["standard"])
     assert not hasattr(mine, "classes_")
     assert diagnose(mine, x.to_numpy(), y.tolist()).column == list(x).index("proline")
+    assert diagnose(SVC(), x, y).column == "proline"
     assert diagnose(report.pipeline, x, y).verdict == "no_difference"
     assert json.dumps(report.to_dict(), allow_nan=False)
 
@@ -106,6 +107,7 @@ def test_clusters_are_scored_against_the_classes():
         (SVC(C=-1), None, "cannot be fitted.*'C' parameter"),
         (SVC(), lambda x, y: (x, y[:5]), "one value for each row"),
         (SVC(), lambda x, y: (x[:12], y[:12]), "at least"),
+        (SVC(), lambda x, y: (x, x.x1), "holds amounts"),
         (LinearRegression(), lambda x, y: (x, y.map({0: "a", 1: "b"})), "holds labels"),
     ],
 )

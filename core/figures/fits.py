@@ -2,14 +2,17 @@
 
 import numpy as np
 
-from ..answers.best_fit import PenaltyPath, Probabilities, Residuals
-from ..text.fits import title
+from ..answers.best_fit import PenaltyPath, Probabilities, Residuals, uncertainty
+from ..answers.descent import LossCurve
+from ..answers.fits import DescentFit, Fit
+from ..text.fits import title, title_of
 from ..wording import number
-from . import classes
+from . import classes, runs
 from .palette import CLASSES, FAINT, GREY, scaler_colour
-from .style import QUIET, Figure, axis, dots, figure, line, log_axis, rule, text, upright_rule
+from .style import QUIET, Figure, axis, dots, figure, line, log_axis, named_axis, rule, text, upright_rule
 
 _NAMED, _FAINT = 6, 30  # features in a penalty's path
+_EFFECTS = 15
 
 
 def misses(found: Residuals | Probabilities) -> list[Figure]:
@@ -44,3 +47,18 @@ def penalty_path(path: PenaltyPath, penalty: float) -> Figure:
     marks = [upright_rule(penalty, f"α = {number(penalty, 2)} ")] if penalty else []
     y = axis("Coefficient × column's std")
     return figure(traces, title(path.scaler, path.solver), x, y, 370, shapes=marks)
+
+
+def of_result(fit: Fit) -> Figure:
+    """A picture that needs none of the rows: a descent's loss, or else the largest effects."""
+    if isinstance(fit, DescentFit):
+        return runs.losses([LossCurve(fit, fit.run.losses, None)])
+    problem, first, inference = fit.problem, fit.problem.first_slope, uncertainty(fit)
+    slopes, std = (fit.theta if fit.weights is None else fit.weights)[first:], problem.features.std
+    largest = np.argsort(-np.abs(slopes * std))[:_EFFECTS]
+    trace = dots(((slopes * std)[largest], np.arange(len(largest))), "effect", scaler_colour(fit.scaler), 10)
+    if inference:
+        trace["error_x"] = {"array": (inference.margin[first:] * std)[largest], "width": 0}
+    x = axis("Coefficient × column's std" + (", with its 95% interval" if inference else ""), showgrid=True)
+    y = named_axis([text(problem.names[j], 26) for j in largest], range=[len(largest) - 0.5, -0.5])
+    return figure([trace], title_of(fit), x, y, 150 + 26 * len(largest), shapes=[upright_rule(0)])

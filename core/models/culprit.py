@@ -28,14 +28,15 @@ class Culprit(NamedTuple):
 
 
 def culprit(sample: Sample, finding: Finding) -> Culprit:
-    """Each of the oddest columns is left raw among standardised ones. The one that costs most is named."""
+    """The oddest column that, left raw among standardised ones, does most of the harm."""
     x = sample.x[:, : sample.amounts]
     mean, std = x.mean(axis=0), np.maximum(x.std(axis=0), 1e-300)
     size = np.abs(np.log(std) - np.median(np.log([*std, 1.0])))
     offset = np.log(np.maximum(np.abs(mean) / std, 1.0))
     suspects = np.argsort(-np.maximum(size, offset), kind="stable")[:_SUSPECTS].tolist()
     harms = dict(zip(suspects, _harms(sample, finding, suspects, centred=False)))
-    j = next(j for j, harm in harms.items() if harm >= 0.9 * max(harms.values()))
+    most = min(max(harms.values()), _harm(finding.cells["none"], finding.cells["standard"]))
+    j = next(j for j, harm in harms.items() if harm >= 0.75 * most)
     is_offset = offset[j] > size[j] and _harms(sample, finding, [j], centred=True)[0] <= harms[j] / 2
     usual = float(np.median(np.delete(std, j))) if len(std) > 1 else 1.0
     return Culprit(j, Cause.OFFSET if is_offset else Cause.SCALE, float(mean[j]), float(std[j]), usual)
@@ -59,6 +60,6 @@ def _harms(sample: Sample, finding: Finding, suspects: list[int], centred: bool)
 
 def _harm(cell: Cell, scaled: Cell) -> float:
     """The score that is lost. Failing to converge counts as 0.05, and twice the iterations as 0.005."""
-    lost = float(scaled.bounded[:FOLDS].mean() - cell.bounded.mean())
+    lost = float(scaled.bounded[:FOLDS].mean() - cell.bounded[:FOLDS].mean())
     slower = math.log2((cell.iterations or 1) / (scaled.iterations or 1))
     return max(0.0, lost + 0.05 * (cell.unfinished - scaled.unfinished) + 0.005 * slower)

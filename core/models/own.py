@@ -39,6 +39,8 @@ def labelled(table: Any, y: Any, has_classes: bool) -> Labelled:
     y = np.array(y[known].tolist())
     if not has_classes and y.dtype.kind not in "fiub":
         raise InputError("y holds labels, and this estimator predicts amounts. Use a classifier.")
+    if has_classes and y.dtype.kind == "f" and (y % 1).any():
+        raise InputError("y holds amounts, and this estimator predicts classes. Use a regressor.")
     if not has_classes and len(y) and is_constant(float(y.min()), float(y.max())):
         raise InputError("y is constant, so there is nothing to predict.")
     return Labelled(take_rows(table, known), y)

@@ -86,13 +86,14 @@ def method(findings: Mapping[str, Finding]) -> str:
 def change(finding: Finding) -> str:
     """Its score before and after."""
 
-    def under(scaler: str) -> str:
-        cell = finding.cells[scaler]
-        figure = "blows up" if cell.status == Status.BLEW_UP else f"scores {score(cell)}"
-        trouble = " without converging" if cell.status == Status.NOT_CONVERGED else ""
-        return f"{figure} on {scaled_columns(scaler)}{trouble}"
+    raw, scaled = (_under(finding.cells[scaler], scaler) for scaler in ("none", finding.shown_scaler))
+    return f"It {raw}, and {scaled.removeprefix('scores ') if raw.startswith('scores') else scaled}."
 
-    return f"It {under('none')}, and {under(finding.shown_scaler)}."
+
+def _under(cell: Cell, scaler: str) -> str:
+    figure = "blows up" if cell.status == Status.BLEW_UP else f"scores {score(cell)}"
+    trouble = " without converging" if cell.status == Status.NOT_CONVERGED else ""
+    return f"{figure} on {scaled_columns(scaler)}{trouble}"
 
 
 def advice(finding: Finding) -> str:
