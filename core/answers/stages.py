@@ -1,13 +1,15 @@
 """A design's solved problems with their rows: as they are, and under a scaler."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import EPS, Array, Columns, stack
 from ..errors import InputError
 from ..linear.basis import Basis, find_bases
-from ..linear.factor import factorize
+from ..linear.factor import Factor, factorize
 from ..linear.least_squares import least_squares
 from ..linear.logistic import logistic
 from ..linear.problem import Problem
@@ -40,6 +42,14 @@ class ScaledStage:
     preprocessing: Preprocessing
     columns: Columns  # the [X, y] of its problem: the stage's own, unless the scaler reshapes them
     held: Columns | None
+
+
+class _SampleStatistics(Factor):
+    """The standard deviation divides by n − 1."""
+
+    @cached_property
+    def std(self) -> Array:
+        return super().std * math.sqrt(self.rows / (self.rows - 1))
 
 
 def solve_design(design: Design, intercept: bool) -> Stages:
@@ -84,21 +94,24 @@ def _solve(
     def stage(problem: Problem, basis: Basis) -> Stage:
         return Stage(problem, basis.take(columns), None if held is None else basis.take(held))
 
-    solve = logistic if design.has_log_loss else least_squares
-    problem = solve(independent, independent.take(columns))
+    if design.has_log_loss:
+        problem = logistic(independent, independent.take(columns))
+    else:
+        problem = least_squares(independent, independent.take(columns), design.halves_loss)
     return Stages(stage(problem, independent), stage(problem.widened(varying), varying))
 
 
-def scale(design: Design, stages: Stages, scaler: str, keeps_dependent: bool) -> ScaledStage:
+def scale(design: Design, stages: Stages, scaler: str, keeps_dependent: bool, ddof: int) -> ScaledStage:
     stage = stages.varying if keeps_dependent else stages.independent
-    problem, fitted = stage.problem, _fit_scaler(stage, scaler)
+    problem, fitted = stage.problem, _fit_scaler(stage, scaler, ddof)
     facts: list[StudyFact] = [*design.facts, *problem.facts]
     if fitted.fallback:
         facts.append(UsedFallback(fitted.fallback, tuple(problem.names[j] for j in fitted.fallback_columns)))
     if SCALERS[scaler].affine:
         scaled = for_descent = under_scaler(problem, fitted)
         if keeps_dependent:
-            for_descent = under_scaler(stages.independent.problem, _fit_scaler(stages.independent, scaler))
+            independent = stages.independent
+            for_descent = under_scaler(independent.problem, _fit_scaler(independent, scaler, ddof))
     else:
         reshaped = _reshape(design, stage, scaler, fitted)
         stage = reshaped.varying if keeps_dependent else reshaped.independent
@@ -112,8 +125,11 @@ def scale(design: Design, stages: Stages, scaler: str, keeps_dependent: bool) ->
     return ScaledStage(preprocessing, stage.columns, stage.held)
 
 
-def _fit_scaler(stage: Stage, scaler: str) -> FittedScaler:
-    return SCALERS[scaler].fit(stage.columns[:-1], stage.problem.features, stage.problem.intercept)
+def _fit_scaler(stage: Stage, scaler: str, ddof: int) -> FittedScaler:
+    stats = stage.problem.features
+    if ddof:
+        stats = _SampleStatistics(stats.rows, stats.low, stats.high, stats.anchor, stats.r)
+    return SCALERS[scaler].fit(stage.columns[:-1], stats, stage.problem.intercept)
 
 
 def _reshape(design: Design, stage: Stage, scaler: str, fitted: FittedScaler) -> Stages:

@@ -13,7 +13,7 @@ from ..descent.rates import auto_work
 from ..descent.run import Outcome, descend
 from ..descent.trainer import Trainer, row_work
 from ..errors import InputError
-from ..linear.problem import Scores
+from ..linear.problem import Loss, Scores
 from ..linear.scaled import ScaledProblem
 from ..linear.solvers import DIRECT_SOLVERS, REFERENCE, PenalisedSolver
 from ..options.groups import DesignOptions, SolverOptions, StudyOptions
@@ -40,8 +40,10 @@ class Study:
         design: Design,
         intercept: bool,
         budget: limits.Budget,
+        ddof: int = StudyOptions.ddof,
     ) -> None:
         self.table, self.options, self.design, self.budget = table, options, design, budget
+        self.ddof = ddof
         self._stages = solve_design(design, intercept)
         self.problem = self._stages.independent.problem
         self.columns = self._stages.independent.columns  # the problem's [X, y]
@@ -50,7 +52,7 @@ class Study:
         self._scaled: dict[tuple[str, bool], ScaledStage] = {}
 
     def _with(self, design: Design) -> "Study":
-        return Study(self.table, self.options, design, self.problem.intercept, self.budget)
+        return Study(self.table, self.options, design, self.problem.intercept, self.budget, self.ddof)
 
     @cached_property
     def _sample(self) -> "Study | None":
@@ -67,7 +69,13 @@ class Study:
 
     @property
     def with_squared_loss(self) -> "Study":
-        return self._with(replace(self.design, has_log_loss=False)) if self.problem.has_classes else self
+        if self.problem.loss == Loss.SQUARED:
+            return self
+        return self._with(replace(self.design, has_log_loss=False, halves_loss=False))
+
+    def behind(self, fit: Fit) -> "Study":
+        """The study that made this fit: itself, or that of its races."""
+        return self if fit.problem.rows == self.problem.rows else self.for_races
 
     def feature(self, j: int) -> Array:
         return np.asarray(self.columns[j], np.float64)
@@ -76,7 +84,7 @@ class Study:
         """A penalised fit keeps the dependent columns, if there are any."""
         key = scaler, penalised and len(self._stages.varying.columns) > len(self.columns)
         if key not in self._scaled:
-            self._scaled[key] = scale(self.design, self._stages, *key)
+            self._scaled[key] = scale(self.design, self._stages, *key, self.ddof)
         return self._scaled[key]
 
     def stage_of(self, fit: Fit) -> ScaledStage:
@@ -165,4 +173,6 @@ def study_of(
     table: Inspection, design: DesignOptions, options: StudyOptions, budget: limits.Budget = limits.unlimited
 ) -> Study:
     split = hold_out(build(table, design, budget), options.holdout, design.seed)
-    return Study(table, design, learn(split, design.outliers, budget), options.intercept, budget)
+    return Study(
+        table, design, learn(split, design.outliers, budget), options.intercept, budget, options.ddof
+    )

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..answers.fits import Fit
 from ..answers.settings import Settings
+from ..answers.steps import keep_steps
 from ..answers.study import Study, study_of
 from ..options.groups import DesignOptions, SolverOptions, StudyOptions
 from ..prepare.table import inspect_frame
@@ -29,6 +30,7 @@ def fit(
     outliers: str = DesignOptions.outliers,
     seed: int = DesignOptions.seed,
     scaler: str = "standard",
+    ddof: int = StudyOptions.ddof,
     intercept: bool = StudyOptions.intercept,
     holdout: float = StudyOptions.holdout,
     solver: str = "qr",
@@ -43,7 +45,8 @@ def fit(
 
     Raises InputError for bad input. A run that diverges is a result, not an error.
     """
-    return result_of(fit_frame(frame, Settings().taking(locals()))[1])
+    study, found = fit_frame(frame, Settings().taking(locals()))
+    return result_of(found, keep_steps(study, found))
 
 
 def fit_frame(frame: pd.DataFrame, settings: Settings) -> tuple[Study, Fit]:

@@ -74,10 +74,30 @@ def _adam(w: Array, g: Array, state: State, rate: float, _beta: float) -> None:
         w[j] -= step * m[j] / (math.sqrt(v[j] * unbias) + 1e-8)
 
 
+class Source(NamedTuple):
+    """A rule in NumPy, for the exported loop."""
+
+    start: str
+    step: str
+
+
+_GD = Source("", "w = w - RATE * g")
+_MOMENTUM = Source("m = np.zeros(k)", "m = MOMENTUM * m + g\nw = w - RATE * m")
+_NESTEROV = Source("m = np.zeros(k)", "m = MOMENTUM * m + g\nw = w - RATE * (g + MOMENTUM * m)")
+_ADAGRAD = Source("v = np.zeros(k)", "v = v + g**2\nw = w - RATE * g / (np.sqrt(v) + 1e-10)")
+_RMSPROP = Source("v = np.zeros(k)", "v = 0.99 * v + 0.01 * g**2\nw = w - RATE * g / (np.sqrt(v) + 1e-8)")
+_ADAM = Source(
+    "m, v, t = np.zeros(k), np.zeros(k), 0",
+    "m, v, t = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2, t + 1\n"
+    "w = w - RATE * m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)",
+)
+
+
 @dataclass(frozen=True)
 class Optimizer:
     title: str
     update: Update
+    source: Source
     # On full batches it is stable while rate·λmax is under this function of the momentum β.
     # Adaptive optimizers have no such limit: their steps do not grow with the gradient.
     stability: Callable[[float], float] | None = None
@@ -97,12 +117,12 @@ class Optimizer:
 
 # The order is that of the line styles.
 OPTIMIZERS = {
-    "gd": Optimizer("Gradient descent", _gd, lambda _: 2.0),
-    "momentum": Optimizer("Momentum", _momentum, lambda beta: 2 * (1 + beta), has_momentum=True),
+    "gd": Optimizer("Gradient descent", _gd, _GD, lambda _: 2.0),
+    "momentum": Optimizer("Momentum", _momentum, _MOMENTUM, lambda beta: 2 * (1 + beta), has_momentum=True),
     "nesterov": Optimizer(
-        "Nesterov", _nesterov, lambda beta: 2 * (1 + beta) / (1 + 2 * beta), has_momentum=True
+        "Nesterov", _nesterov, _NESTEROV, lambda beta: 2 * (1 + beta) / (1 + 2 * beta), has_momentum=True
     ),
-    "adagrad": Optimizer("Adagrad", _adagrad, steps_shrink=True),
-    "rmsprop": Optimizer("RMSprop", _rmsprop, steps_persist=True),
-    "adam": Optimizer("Adam", _adam),
+    "adagrad": Optimizer("Adagrad", _adagrad, _ADAGRAD, steps_shrink=True),
+    "rmsprop": Optimizer("RMSprop", _rmsprop, _RMSPROP, steps_persist=True),
+    "adam": Optimizer("Adam", _adam, _ADAM),
 }

@@ -47,7 +47,9 @@ class Trainer:
 
     @property
     def loss(self) -> LossRule:
-        return LOSSES[Loss.SQUARED if self.quadratic_model else self.scaled.problem.loss]
+        """Half the MSE is the MSE of rows that are √2 times shorter, so it needs no rule of its own."""
+        problem = self.scaled.problem
+        return LOSSES[problem.loss if problem.has_classes and not self.quadratic_model else Loss.SQUARED]
 
     @property
     def optimizer(self) -> Optimizer:
@@ -94,9 +96,12 @@ class Trainer:
 
     def rows(self, columns: Columns) -> Array:
         """The rows [A, b] to train on. Full batches of a quadratic loss need only R."""
-        if not self.full_batch:
-            return self.scaled.table(columns)
-        return self.scaled.system if self.loss.is_quadratic else self.scaled.table(columns, order="F")
+        if self.full_batch and self.loss.is_quadratic:
+            return self.scaled.system
+        rows = self.scaled.table(columns, order="F" if self.full_batch else "C")
+        if (factor := self.scaled.problem.loss_factor) != 1:
+            rows *= math.sqrt(factor)
+        return rows
 
     @cached_property
     def tolerance(self) -> Array:
@@ -113,7 +118,8 @@ class Trainer:
         """Each weight's distance from its optimum, in tolerances, at θ = optimum + error."""
         return np.asarray(np.abs(error @ self.scaled.unscaling.T) / self.tolerance)
 
-    def train(self, rows: Array, rate: float) -> Trace:
+    def train(self, rows: Array, rate: float, marks: Indices | None = None) -> Trace:
+        """`marks` are the epochs at which to record the weights, and end with the last."""
         scaled, problem = self.scaled, self.scaled.problem
         # The loop's objective is `least` at the optimum, and rises by 1 for each `unit` of the loss.
         if self.loss.is_quadratic:
@@ -124,7 +130,7 @@ class Trainer:
         unit = scaled.target_spread**2 / problem.rows
         goal = Goal(least + LOSS_TOLERANCE * problem.null_loss / unit, self._weight_goal())
         batches = Batches(rows[:0] if self.full_batch else rows, self.batch, self.seed)
-        marks = _recorded_epochs(self.epochs)
+        marks = _recorded_epochs(self.epochs) if marks is None else marks
         path = np.empty((len(marks), len(scaled.system)))
         log = Log(np.empty(self.epochs + 1), np.zeros(self.epochs + 1, bool), marks, path)
         loop = training_loop(self.loss, self.optimizer.update)

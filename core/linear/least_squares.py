@@ -21,8 +21,12 @@ class LeastSquaresProblem(Problem):
     loss = Loss.SQUARED
 
     @property
+    def best_mse(self) -> float:
+        return self.best_loss / self.loss_factor
+
+    @property
     def null_loss(self) -> float:
-        return self.variance
+        return self.loss_factor * self.variance
 
     @property
     def gradient_noise(self) -> float:
@@ -33,18 +37,26 @@ class LeastSquaresProblem(Problem):
         """σ·√diag((XᵀX)⁻¹), with σ² = RSS/(n − k)."""
         if self.degrees_of_freedom <= 0:
             return None
-        return self.unit_errors * math.sqrt(self.best_loss * self.rows / self.degrees_of_freedom)
+        return self.unit_errors * math.sqrt(self.best_mse * self.rows / self.degrees_of_freedom)
 
     @property
     def is_exact(self) -> bool:
-        return self.best_loss <= min(self.rounding**2, 1e-6 * self.variance)
+        return self.best_mse <= min(self.rounding**2, 1e-6 * self.variance)
 
     @property
     def loss_noise(self) -> float:
-        return min((10 * self.rounding) ** 2, 1e-6 * self.variance)
+        return self.loss_factor * min((10 * self.rounding) ** 2, 1e-6 * self.variance)
 
 
-def least_squares(basis: Basis, columns: Columns) -> Problem:
+@dataclass(frozen=True, eq=False)
+class HalvedProblem(LeastSquaresProblem):
+    """The loss is half the MSE, as in courses that want no 2 in the gradient. The best fit is the same."""
+
+    loss = Loss.HALF_SQUARED
+    loss_factor = 0.5
+
+
+def least_squares(basis: Basis, columns: Columns, halved: bool = False) -> Problem:
     """Solve R·w = Qᵀy, then add the correction R⁻¹R⁻ᵀ·Xᵀr with Xᵀr in doubled precision."""
     intercept, system = basis.intercept, basis.factor.system(basis.intercept)
     r, projection = system[:-1, :-1], system[:-1, -1]
@@ -62,7 +74,8 @@ def least_squares(basis: Basis, columns: Columns) -> Problem:
         weights[0] = exact_products(parts[None], np.concatenate((move, move, [1.0])))[0]
     mse = max(squares - float(explained @ explained), 0.0) / basis.factor.rows
     errors = unit_errors(r, anchor[:-1])
-    return _noting_exactness(LeastSquaresProblem(*basis, weights, anchored_intercept, mse, errors))
+    kind = HalvedProblem if halved else LeastSquaresProblem
+    return _noting_exactness(kind(*basis, weights, anchored_intercept, kind.loss_factor * mse, errors))
 
 
 def _noting_exactness(problem: Problem) -> Problem:

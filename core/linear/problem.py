@@ -20,6 +20,7 @@ MOST_DIGITS = 15.0
 
 class Loss(StrEnum):
     SQUARED = "squared"
+    HALF_SQUARED = "half_squared"
     LOGISTIC = "logistic"
 
 
@@ -37,6 +38,7 @@ class Problem(ABC):
     """
 
     loss: ClassVar[Loss]
+    loss_factor: ClassVar[float] = 1.0  # the loss is this times the mean of its rule, such as the square
     names: list[str]
     kept: list[int]
     facts: list[LinearFact]

@@ -58,10 +58,10 @@ class ScaledProblem:
         rows = self._scaled_factor(self.problem.factor)
         return np.ascontiguousarray((rows if self.problem.intercept else triangle(rows))[:-1])
 
-    @property
+    @cached_property
     def system(self) -> Array:
         """[A, b] in k rows, where ‖A·θ − b‖²/n is the loss above the best, near the optimum at least."""
-        return self.compressed
+        return self.compressed * math.sqrt(self.problem.loss_factor)
 
     @property
     def a(self) -> Array:
@@ -146,21 +146,26 @@ class ScaledProblem:
         return theta / self.target_spread
 
     def scores(self, theta: Array, columns: Columns) -> Scores:
-        """The best MSE plus ‖A·(θ − optimum)‖²/n, in the target's units."""
+        """The best loss plus ‖A·(θ − optimum)‖²/n, in the target's units."""
         excess = _mean_squares((theta - self.optimum) @ self.a.T * self.target_spread, self.problem.rows)
-        mse = self.problem.best_loss + float(excess)
-        return Scores(mse, mse)
+        loss = self.problem.best_loss + float(excess)
+        return Scores(loss, loss / self.problem.loss_factor)
+
+    def gradients(self, thetas: Array, columns: Columns) -> Array:
+        """Of the loss that descent meets, for each row of weights: (2/n)·Aᵀ(A·θ − b)."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.asarray((thetas @ self.a.T - self.system[:, -1]) @ self.a * (2 / self.problem.rows))
 
     def holdout_scores(self, theta: Array, held: Columns) -> Scores:
-        mse = float(self.holdout_losses(theta, held))
-        return Scores(mse, mse)
+        loss = float(self.holdout_losses(theta, held))
+        return Scores(loss, loss / self.problem.loss_factor)
 
     def holdout_losses(self, thetas: Array, held: Columns) -> Array:
         """For each row of weights."""
         assert self.problem.holdout is not None
         rows = self._scaled_factor(self.problem.holdout)
         residuals = (thetas @ rows[:, :-1].T - rows[:, -1]) * self.target_spread
-        return _mean_squares(residuals, self.problem.holdout.rows)
+        return self.problem.loss_factor * _mean_squares(residuals, self.problem.holdout.rows)
 
     def predict(self, x: Array, theta: Array) -> Array:
         intercept = theta[0] if self.problem.intercept else 0.0

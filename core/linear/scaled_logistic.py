@@ -79,6 +79,19 @@ class ScaledLogistic(ScaledProblem):
     def scores(self, theta: Array, columns: Columns) -> Scores:
         return self.problem.scores if theta is self.optimum else self.holdout_scores(theta, columns)
 
+    def gradients(self, thetas: Array, columns: Columns) -> Array:
+        """With the problem's own penalty. σ(m) − y is tanh(m/2)/2 + 1/2 − y, which takes one pass."""
+        own, total = self.penalty_rows, np.zeros_like(thetas)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for block in blocks(columns, self._centres):
+                rows = self._stretch(block.T)
+                halves = rows[:, :-1] / 2
+                total += (1 - 2 * rows[:, -1]) @ halves
+                for some in row_blocks(len(thetas), len(rows)):
+                    margins = thetas[some] @ halves.T
+                    total[some] += np.tanh(margins, margins) @ halves
+            return np.asarray((total + thetas @ own.T @ own) / self.problem.rows)
+
     def holdout_scores(self, theta: Array, held: Columns) -> Scores:
         first = self.problem.first_slope
         intercept, slopes = theta[:first].sum(), self.unscaling[first:, first:] @ theta[first:]

@@ -13,7 +13,7 @@ SHAPES = ("uniform", "normal", "skewed")
 TASKS = ("auto", "regression", "classification")
 GAP_TREATMENTS = ("auto", "drop", "fill")
 NO_DETECTION = "none"  # as an item of `missing`
-LOSSES = ("auto", "squared", "logistic")
+LOSSES = ("auto", "squared", "half_squared", "logistic")
 OUTLIER_TREATMENTS = ("keep", "clip", "drop")
 MOST_GENERATED_FEATURES = 8
 
@@ -85,6 +85,7 @@ class DesignOptions(Seeded, Marked):
 class StudyOptions(Options):
     intercept: bool = option(True, flag, "fit an intercept")
     holdout: float = option(0.0, Number(0, 0.5), "share of rows kept for validation")
+    ddof: int = option(0, _whole(0, 1), "1 scales by the sample standard deviation")
 
 
 @dataclass(frozen=True)

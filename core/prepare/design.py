@@ -38,6 +38,7 @@ class Design:
     terms: list[Term]
     values: Values  # each source in the rows used, before clipping
     has_log_loss: bool
+    halves_loss: bool
     fills: bool
     rows_dropped: int
     facts: list[DesignFact]
@@ -88,6 +89,7 @@ def build(table: Inspection, options: DesignOptions, budget: limits.Budget) -> D
         terms_of(sources, options.degree),
         values,
         selection.has_log_loss,
+        options.loss == "half_squared",
         used.fills,
         dropped,
         facts,

@@ -47,7 +47,7 @@ def select(table: Inspection, options: DesignOptions) -> Selection:
         if len(features) < len(others):
             facts.append(_left_out([column for column in others if column not in features]))
     facts += _detected_marks([target, *features])
-    wants_amounts = options.loss == "squared" or (options.loss == "auto" and options.task == "regression")
+    wants_amounts = options.task == "regression" if options.loss == "auto" else options.loss != "logistic"
     has_classes = options.task == "classification" or target in categories or target.numbers is None
     if not has_classes and not wants_amounts:
         has_classes = _is_two_valued(target) if options.loss == "logistic" else _looks_like_classes(target)

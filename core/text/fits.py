@@ -27,6 +27,7 @@ class LossWords(NamedTuple):
 
 LOSS_WORDS = {
     Loss.SQUARED: LossWords("Least squares", "MSE", "MSE", "an MSE"),
+    Loss.HALF_SQUARED: LossWords("Least squares", "half MSE", "Half MSE", "a half MSE"),
     Loss.LOGISTIC: LossWords("Logistic regression", "log loss", "Log loss", "a log loss"),
 }
 

@@ -2,9 +2,11 @@
 
 GLOSSARY = {
     "MSE": "Mean squared error: the average squared gap between prediction and target.",
+    "Half MSE": "Half the mean squared error. Its gradient is halved too, so its rates are twice as high.",
     "RMSE": "The square root of the MSE: a typical error, in the target's units.",
     "R²": "The share of the target's variation that the fit explains; 1 is all of it.",
     "Hold-out MSE": "The MSE on rows that the fit never saw.",
+    "Hold-out half MSE": "Half the MSE on rows that the fit never saw.",
     "Log loss": "The mean of −log of the probability given to the right class. A coin toss has 0.693.",
     "Accuracy": "The share of rows whose class is given a probability over one half.",
     "Hold-out log loss": "The log loss on rows that the fit never saw.",
