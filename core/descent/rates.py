@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array
+from ..linear.scaled import ScaledProblem
 from .trainer import LOSS_TOLERANCE, Trainer
 
 _NOISE_ALLOWED = 0.001  # the loss that batch noise may add, as a share of the null model's
@@ -36,7 +37,7 @@ def _full_batch_rate(trainer: Trainer, rows: Array) -> float:
 
 def auto_work(trainer: Trainer) -> int:
     """The work of choosing the rate, in the units of `limits.WORK`."""
-    return _TRIALS * _pilot(trainer).work if trainer.optimizer.is_adaptive else 0
+    return _TRIALS * pilot(trainer).work if trainer.optimizer.is_adaptive else 0
 
 
 def _batch_rate(trainer: Trainer, rows: Array) -> float:
@@ -60,29 +61,22 @@ def _noise_share(trainer: Trainer) -> float:
     return (rows - trainer.batch) / (trainer.batch * (rows - 1))
 
 
-def _pilot(trainer: Trainer) -> Trainer:
+def pilot(trainer: Trainer) -> Trainer:
+    """A like run that needs no rows: it has no batch noise, and trains on `scaled.system`."""
     return replace(trainer, batch_size=None, epochs=min(trainer.steps, 2000), quadratic_model=True)
 
 
 def _adaptive_rate(trainer: Trainer) -> float:
     """An adaptive step is about as long as the rate, so the rate must suit the weights' size.
 
-    Trial runs on the loss's quadratic model, which cost nothing per row,
-    find it. Batch noise then caps it.
+    Trial runs on the loss's quadratic model, which cost nothing per row, find it. Noise then caps it.
     """
-    scaled, problem, pilot = trainer.scaled, trainer.scaled.problem, _pilot(trainer)
+    scaled, problem = trainer.scaled, trainer.scaled.problem
     sizes = np.sqrt(np.square(scaled.a).mean(axis=0) * len(scaled.a) / problem.rows)
     spread = math.sqrt(problem.null_loss) / scaled.target_spread
     fine = spread / float(sizes.max())
     distance = max(float(np.abs(scaled.optimum).max()), fine)
-
-    def shortfall(rate: float) -> tuple[float, float]:
-        trace = pilot.train(scaled.system, rate)
-        late = math.inf if trace.overflowed else trace.excess[-1 - pilot.epochs // 10 :].mean()
-        return max(late, LOSS_TOLERANCE * problem.null_loss), trace.stayed or math.inf
-
-    with np.errstate(over="ignore"):
-        best = min(np.geomspace(fine / 1000, 2 * distance, _TRIALS).tolist(), key=shortfall)
+    best = _best_in_trials(trainer, fine / 1000, 2 * distance)
     # Dividing by the gradient's size leaves the loss about rate·√noise·Σ sizes/2√b above the best.
     floor = math.sqrt(problem.gradient_noise * _noise_share(trainer)) / scaled.target_spread * sizes.sum() / 2
     quiet = _NOISE_ALLOWED * spread**2 / floor if floor else math.inf
@@ -93,7 +87,29 @@ def _adaptive_rate(trainer: Trainer) -> float:
     elif trainer.optimizer.steps_persist or not trainer.full_batch:
         # Each weight ends up swinging by half a rate, however lucky the trial was.
         quiet = min(quiet, spread * math.sqrt(8 * _NOISE_ALLOWED / (scaled.curvature * len(sizes))))
-        best = max(best * pilot.epochs / trainer.steps, min(best, fine / 1000))
+        best = max(best * pilot(trainer).epochs / trainer.steps, min(best, fine / 1000))
     # Arriving is worth some noise, but not a step that swings the prediction by its whole spread.
+    # Reaching the target's mean is worth any: a run that stops short of it is worse than a guess.
     needed = 4 * distance / reach
-    return float(min(best, max(quiet, needed if needed < fine else 0.0)))
+    vital = 4 * min(distance, _way_to_mean(scaled)) / reach
+    return float(min(best, max(quiet, vital, needed if needed < fine else 0.0)))
+
+
+def _best_in_trials(trainer: Trainer, low: float, high: float) -> float:
+    trial, problem = pilot(trainer), trainer.scaled.problem
+
+    def shortfall(rate: float) -> tuple[float, float]:
+        trace = trial.train(trainer.scaled.system, rate)
+        late = math.inf if trace.overflowed else trace.excess[-1 - trial.epochs // 10 :].mean()
+        return max(late, LOSS_TOLERANCE * problem.null_loss), trace.stayed or math.inf
+
+    with np.errstate(over="ignore"):
+        return float(min(np.geomspace(low, high, _TRIALS).tolist(), key=shortfall))
+
+
+def _way_to_mean(scaled: ScaledProblem) -> float:
+    """How far the weights must move, at least, to bring the mean prediction near the target's."""
+    problem = scaled.problem
+    way = (abs(problem.factor.mean[-1] - scaled.target_centre) - problem.factor.std[-1]) / scaled.target_spread
+    pull = problem.first_slope + np.abs(scaled.scaler.transform(problem.features.mean)).sum()
+    return float(way / pull) if pull and not problem.has_classes else 0.0
