@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import combinations
 from typing import Any
 
 
@@ -28,12 +29,32 @@ def about(value: float) -> str:
     return number(float(f"{value:.2g}"), 2)
 
 
-def at_most(value: float) -> str:
-    """An upper limit in two digits, rounded down so that what is printed is still safe."""
+def apart(*values: float, digits: int = 4, noise: float = 0.0) -> list[str]:
+    """With enough digits for those that differ by more than a millionth to look different."""
+    pairs = [
+        (a, b) for a, b in combinations(values, 2) if not math.isclose(a, b, rel_tol=1e-6, abs_tol=noise)
+    ]
+    while digits < 8 and any(number(a, digits) == number(b, digits) for a, b in pairs):
+        digits += 1
+    return [number(value, digits, noise) for value in values]
+
+
+def at_most(value: float, digits: int = 2) -> str:
+    """An upper limit, rounded down so that what is printed is still safe."""
     if not 0 < value < math.inf:
         return number(value)
-    step = 10.0 ** (math.floor(math.log10(value)) - 1)
-    return number(math.floor(value / step) * step, 2)
+    step = 10.0 ** (math.floor(math.log10(value)) + 1 - digits)
+    return number(math.floor(value / step) * step, digits)
+
+
+def beside_limit(value: float, limit: float, digits: int = 2) -> tuple[str, str]:
+    """A value and an upper limit, with enough digits to show which is the larger."""
+    for more in range(2, 16):
+        shown = number(value, max(digits, more)), at_most(limit, more)
+        first, second = (float(text.replace(",", "").replace("∞", "inf")) for text in shown)
+        if first != second and (first > second) == (value > limit):
+            return shown
+    return number(value, digits), number(value, digits)
 
 
 def percent(share: float, digits: int = 3) -> str:
@@ -42,6 +63,14 @@ def percent(share: float, digits: int = 3) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def some_of(some: int, total: int) -> str:
+    """`none of the 4`, `3 of the 4` or `all 4`; of two, `neither of the 2` or `both`."""
+    if some == total:
+        return "both" if total == 2 else f"all {total:,}"
+    nought = "neither" if total == 2 else "none"
+    return f"{f'{some:,}' if some else nought} of the {total:,}"
 
 
 def sentences(*parts: str) -> str:

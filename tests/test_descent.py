@@ -5,14 +5,15 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from core import fit, load_dataset
+from core.answers.cures import cures_for
+from core.answers.settings import Settings
 from core.compiled import Compiled
 from core.datasets.catalog import DATASETS
 from core.descent import loop
-from core.descent.cures import cures
 from core.descent.landscape import slice_of, sweep
 from core.descent.losses import LOSSES
 from core.descent.optimizers import OPTIMIZERS
-from tests.conftest import noisy, solve, with_classes
+from tests.conftest import noisy, solve, study_and_fit, with_classes
 
 shuffle = Compiled(loop.shuffle)
 
@@ -210,8 +211,7 @@ def test_the_diagnosis_names_the_cause_and_its_cure_works(data, cause):
     result = fit(frame, **options)
     assert result.cause == cause
     assert ("no per-column scaler will help" in result.notes[-1]) == (cause == "correlation")
-    failed = solve(frame, **options)
-    offered = cures(failed.run, failed.preprocessing.diagnosis)
+    offered = cures_for(*study_and_fit(frame, **options), Settings().solver)
     assert offered
     for cure in offered:
         assert fit(frame, **options | cure.settings).outcome == "converged", cure.remedy

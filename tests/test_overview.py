@@ -20,7 +20,22 @@ ALIKE = {"sizes": [1, 1], "shapes": ["normal", "normal"], "weights": [3, 1], "no
         ("scale_gap", ALIKE | {"sizes": [6, 1]}, {}, "converged converged", "Somewhat."),
         ("collinear", {}, {}, "unfinished unfinished", "No. Descent falls short here, but not for"),
         ("collinear", {"sizes": [1e5, 1]}, {}, "stalled unfinished", "Yes for descent, though it is not the"),
-        ("age_income", {}, {"epochs": 2}, "stalled unfinished", "Yes for descent, though it also needs"),
+        ("age_income", {}, {"epochs": 2}, "stalled unfinished", "Yes for descent, though it also needs more"),
+        (
+            "scale_gap",
+            {},
+            {"learning_rate": 5},
+            "diverged diverged",
+            "Yes for descent, though it also needs another",
+        ),
+        ("scale_gap", ALIKE, {"learning_rate": 5}, "diverged diverged", "No. Descent falls short here"),
+        (
+            "scale_gap",
+            ALIKE | {"sizes": [3, 1]},
+            {"learning_rate": 0.3},
+            "diverged converged",
+            "Somewhat. Raw",
+        ),
     ],
 )
 def test_the_answer_follows_the_runs(data, table, options, outcomes, answer):

@@ -6,7 +6,8 @@ from enum import Enum, auto
 import numpy as np
 
 from ..arrays import Array
-from ..descent.diagnosis import Cause
+from ..descent.blame import WrongRate
+from ..descent.diagnosis import Correlation, Offset, ScaleGap
 from ..descent.landscape import telling_pair
 from ..descent.run import Outcome
 from ..linear.solvers import REFERENCE
@@ -21,8 +22,10 @@ class Matters(Enum):
 
     YES = auto()
     YES_WITH_CORRELATION_LEFT = auto()
-    YES_WITH_RATE_OR_EPOCHS_LEFT = auto()
+    YES_WITH_RATE_LEFT = auto()
+    YES_WITH_EPOCHS_LEFT = auto()
     SOMEWHAT = auto()  # both converge, but the scaled run much sooner
+    ONLY_AS_SET = auto()  # only the scaled run converges, but the raw columns are not to blame
     NO = auto()
     NO_BUT_FALLS_SHORT = auto()
 
@@ -67,13 +70,15 @@ def _matters(raw: DescentFit, standard: DescentFit) -> Matters:
     if raw.outcome == Outcome.CONVERGED:
         much_sooner = scaled_converges and raw.run.epochs > 2 * standard.run.epochs + 5
         return Matters.SOMEWHAT if much_sooner else Matters.NO
+    if not isinstance(raw.run.blame, Offset | ScaleGap):
+        return Matters.ONLY_AS_SET if scaled_converges else Matters.NO_BUT_FALLS_SHORT
     if scaled_converges:
         return Matters.YES
-    if raw.preprocessing.diagnosis.cause not in (Cause.SCALE, Cause.OFFSET):
-        return Matters.NO_BUT_FALLS_SHORT
-    if standard.preprocessing.diagnosis.cause == Cause.CORRELATION:
+    if isinstance(standard.run.blame, Correlation):
         return Matters.YES_WITH_CORRELATION_LEFT
-    return Matters.YES_WITH_RATE_OR_EPOCHS_LEFT
+    if isinstance(standard.run.blame, WrongRate):
+        return Matters.YES_WITH_RATE_LEFT
+    return Matters.YES_WITH_EPOCHS_LEFT
 
 
 def _ranges(study: Study) -> ColumnRanges:

@@ -9,6 +9,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Array
 from ..descent.optimizers import OPTIMIZERS
+from ..descent.outlook import outlook_work
 from ..descent.rates import auto_work
 from ..descent.run import Outcome, descend
 from ..descent.trainer import Trainer, row_work
@@ -132,7 +133,8 @@ class Study:
         """Of one fit, in the units of `limits.WORK`."""
         if solver in OPTIMIZERS:
             trainer = self.trainer(scaler, solver, options)
-            return trainer.work + (auto_work(trainer) if options.learning_rate is None else 0)
+            choosing = auto_work(trainer) if options.learning_rate is None else 0
+            return choosing + trainer.work + outlook_work(trainer)
         weights = len(self._stages.varying.problem.weights)
         solve = DIRECT_SOLVERS[solver].work(weights)
         if not self.problem.has_classes or solver == REFERENCE:

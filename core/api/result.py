@@ -64,8 +64,9 @@ class Result:
 
     @property
     def cause(self) -> str | None:
-        cause = self._fit.preprocessing.diagnosis.cause
-        return cause.value if cause else None
+        fit = self._fit
+        found = fit.run.blame if isinstance(fit, DescentFit) else fit.preprocessing.diagnosis
+        return found.cause.value if found and found.cause else None
 
     @property
     def notes(self) -> list[str]:

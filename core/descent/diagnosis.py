@@ -1,6 +1,6 @@
 """Why descent is slow on these columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import ClassVar
 
@@ -10,8 +10,11 @@ from ..arrays import Array
 from ..linear.factor import invert, triangle
 from ..linear.problem import Problem
 from ..linear.scaled import ScaledProblem, condition_number
+from ..scaling.scalers import SCALERS
 
 _HARMLESS = 50  # a condition number that a few hundred epochs overcome
+_WORTHWHILE = 2  # the least factor in it that is worth removing
+_ALIKE = 1.1  # a ratio of sizes
 
 
 class Cause(StrEnum):
@@ -28,7 +31,7 @@ class WellConditioned:
 
 @dataclass(frozen=True)
 class FlatLoss:
-    """The columns are alike, but the log loss is nearly flat in some direction."""
+    """The columns are alike, but the log loss is nearly flat in some direction: sure rows do not bend it."""
 
     cause: ClassVar[None] = None
     condition_number: float
@@ -44,12 +47,18 @@ class Offset:
     std: float
     intercept: bool
 
+    @property
+    def mended_by(self) -> str:
+        """A scaler. Without an intercept none may centre."""
+        return "standard" if self.intercept else "whiten"
+
 
 @dataclass(frozen=True)
 class ScaleGap:
     """Either column may be None, for the intercept's column of ones."""
 
     cause: ClassVar[Cause] = Cause.SCALE
+    mended_by: ClassVar[str] = "standard"
     wide: str | None
     narrow: str | None
     ratio: float
@@ -58,6 +67,7 @@ class ScaleGap:
 @dataclass(frozen=True)
 class Correlation:
     cause: ClassVar[Cause] = Cause.CORRELATION
+    mended_by: ClassVar[str] = "whiten"
     column: str  # the one that the others explain best
     closest: str
     r: float  # between those two
@@ -71,7 +81,7 @@ def diagnose(scaled: ScaledProblem) -> Diagnosis:
     """Split the condition number into three factors, by centring and then standardising.
 
     What centring removes is offset, what standardising removes is scale, and the rest is
-    correlation.
+    correlation. That is named only where the other two are too small to matter.
     """
     whole, problem = scaled.condition_number, scaled.problem
     if whole < _HARMLESS:
@@ -81,15 +91,27 @@ def diagnose(scaled: ScaledProblem) -> Diagnosis:
     mean, centred = z[0], triangle(z[1:])
     std = np.hypot.reduce(centred, axis=0, initial=0.0)
     offset, scale, correlation = _factors(scaled, mean, centred, std)
-    if len(std) > 1 and whole / correlation < min(30, correlation):
-        return _correlation(problem.names, centred / std, correlation)
-    if offset > scale:
-        j = int(np.argmin(std / np.hypot(mean, std)))
-        return Offset(problem.names[j], float(mean[j]), float(std[j]), problem.intercept)
-    gap = _scale_gap(problem, std if problem.intercept else np.hypot(mean, std))
-    if gap.ratio < 2 and problem.has_classes:  # rows that are surely classed give no curvature
+    # The log loss weighs its rows and a scaler does not, so standardising may leave more than correlation.
+    left = (
+        rescaled(scaled, "standard").condition_number
+        if problem.has_classes and problem.intercept
+        else correlation
+    )
+    if whole < _WORTHWHILE * left:
+        if len(std) > 1 and left / correlation < min(30, correlation):
+            return _correlation(problem.names, centred / std, left)
         return FlatLoss(whole)
+    gap = _scale_gap(problem, std if problem.intercept else np.hypot(mean, std))
+    j = int(np.argmin(std / np.hypot(mean, std)))
+    if gap.ratio < _ALIKE or (offset > scale and abs(mean[j]) > std[j] / 2):
+        return Offset(problem.names[j], float(mean[j]), float(std[j]), problem.intercept)
     return gap
+
+
+def rescaled(scaled: ScaledProblem, scaler: str) -> ScaledProblem:
+    """The problem under another scaler, which must be one that learns from statistics alone."""
+    problem = scaled.problem
+    return replace(scaled, scaler=SCALERS[scaler].fit([], problem.features, problem.intercept))
 
 
 def _factors(scaled: ScaledProblem, mean: Array, centred: Array, std: Array) -> tuple[float, float, float]:

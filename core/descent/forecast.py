@@ -17,7 +17,7 @@ def epochs_needed(trainer: Trainer, rate: float) -> float:
     that fails, on ever finer grids.
     """
     scaled = trainer.scaled
-    curvatures, directions = _spectrum(scaled.a, scaled.problem.rows)
+    curvatures, directions = spectrum(scaled.a, scaled.problem.rows)
     steps, start = rate * curvatures, -scaled.optimum @ directions
     # log|1 − s|, which must not round to 0 when s is tiny.
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -48,17 +48,7 @@ def epochs_needed(trainer: Trainer, rate: float) -> float:
     return float(high)
 
 
-def out_of_reach(trainer: Trainer, rate: float, steps: float) -> bool:
-    """Whether a weight would still be far off after so many steps, with or without momentum or batches.
-
-    On average the error along an eigenvector shrinks by about rate·λ/(1 − β) in a step, and no faster.
-    """
-    curvatures, directions = _spectrum(trainer.scaled.steepest, trainer.scaled.problem.rows)
-    left = -trainer.scaled.optimum @ directions * np.exp(-rate * trainer.boost * curvatures * steps)
-    return bool(trainer.misses(left @ directions.T).max() > 1)
-
-
-def _spectrum(a: Array, rows: int) -> tuple[Array, Array]:
+def spectrum(a: Array, rows: int) -> tuple[Array, Array]:
     """Eigenvalues and eigenvectors of H = (2/n)·AᵀA.
 
     The Jacobi SVD keeps the small ones right even when rows and columns differ hugely in size.

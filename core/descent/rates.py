@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..linear.scaled import ScaledProblem
 from .trainer import LOSS_TOLERANCE, Trainer
 
-_NOISE_ALLOWED = 0.001  # the loss that batch noise may add, as a share of the null model's
+NOISE_ALLOWED = 0.001  # the loss that batch noise may add, as a share of the null model's
 _TRIALS = 14
 _SHORT_TRIAL = 50  # epochs
 
@@ -47,18 +47,12 @@ def _batch_rate(trainer: Trainer, rows: Array) -> float:
     rate·noise·trace(H)/2b above the best. Momentum β multiplies the rate by 1/(1 − β).
     """
     scaled, problem, x = trainer.scaled, trainer.scaled.problem, rows[:, :-1]
-    lengths, share = np.einsum("ij,ij->i", x, x), _noise_share(trainer)
+    lengths, share = np.einsum("ij,ij->i", x, x), trainer.noise_share
     steepest_row = trainer.loss.most_bend * float(lengths.max())
     stable = 1 / (scaled.most_curvature + trainer.boost * steepest_row * share)
     half_trace = float(np.square(scaled.a).sum()) / problem.rows
     floor = trainer.boost * problem.gradient_noise * half_trace * share
-    return min(stable, _NOISE_ALLOWED * problem.null_loss / floor) if floor else stable
-
-
-def _noise_share(trainer: Trainer) -> float:
-    """The variance of a batch's mean over that of one row, when rows are drawn without repeats."""
-    rows = trainer.scaled.problem.rows
-    return (rows - trainer.batch) / (trainer.batch * (rows - 1))
+    return min(stable, NOISE_ALLOWED * problem.null_loss / floor) if floor else stable
 
 
 def pilot(trainer: Trainer) -> Trainer:
@@ -78,15 +72,15 @@ def _adaptive_rate(trainer: Trainer) -> float:
     distance = max(float(np.abs(scaled.optimum).max()), fine)
     best = _best_in_trials(trainer, fine / 1000, 2 * distance)
     # Dividing by the gradient's size leaves the loss about rate·√noise·Σ sizes/2√b above the best.
-    floor = math.sqrt(problem.gradient_noise * _noise_share(trainer)) / scaled.target_spread * sizes.sum() / 2
-    quiet = _NOISE_ALLOWED * spread**2 / floor if floor else math.inf
+    floor = math.sqrt(problem.gradient_noise * trainer.noise_share) / scaled.target_spread * sizes.sum() / 2
+    quiet = NOISE_ALLOWED * spread**2 / floor if floor else math.inf
     reach = float(trainer.steps)  # how many rates far the run can travel
     if trainer.optimizer.steps_shrink:
         reach = math.sqrt(reach)
         quiet *= reach
     elif trainer.optimizer.steps_persist or not trainer.full_batch:
         # Each weight ends up swinging by half a rate, however lucky the trial was.
-        quiet = min(quiet, spread * math.sqrt(8 * _NOISE_ALLOWED / (scaled.curvature * len(sizes))))
+        quiet = min(quiet, spread * math.sqrt(8 * NOISE_ALLOWED / (scaled.curvature * len(sizes))))
         best = max(best * pilot(trainer).epochs / trainer.steps, min(best, fine / 1000))
     # Arriving is worth some noise, but not a step that swings the prediction by its whole spread.
     # Reaching the target's mean is worth any: a run that stops short of it is worse than a guess.
@@ -110,6 +104,8 @@ def _best_in_trials(trainer: Trainer, low: float, high: float) -> float:
 def _way_to_mean(scaled: ScaledProblem) -> float:
     """How far the weights must move, at least, to bring the mean prediction near the target's."""
     problem = scaled.problem
-    way = (abs(problem.factor.mean[-1] - scaled.target_centre) - problem.factor.std[-1]) / scaled.target_spread
+    way = (
+        abs(problem.factor.mean[-1] - scaled.target_centre) - problem.factor.std[-1]
+    ) / scaled.target_spread
     pull = problem.first_slope + np.abs(scaled.scaler.transform(problem.features.mean)).sum()
     return float(way / pull) if pull and not problem.has_classes else 0.0

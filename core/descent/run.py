@@ -3,15 +3,17 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array
-from .forecast import epochs_needed, out_of_reach
-from .rates import auto_rate
+from .blame import Blame, Symptom, find_blame
+from .forecast import epochs_needed
+from .outlook import PATIENCE, Outlook, look_ahead
+from .rates import NOISE_ALLOWED, auto_rate
 from .trainer import Trace, Trainer
-
-_PATIENCE = 100  # a run that needs this many times the epochs given has stalled
+from .trials import Trial, has_converged, trial_of
 
 
 class Outcome(StrEnum):
@@ -51,6 +53,29 @@ class Run:
         return _is_wild(self.outcome, self.trace)
 
     @property
+    def is_at_limit(self) -> bool:
+        return _is_at_limit(self.trainer, self.rate)
+
+    @property
+    def trial(self) -> Trial:
+        """To set other runs against."""
+        return trial_of(self.trainer, self.rate, self.trace)
+
+    @cached_property
+    def blame(self) -> Blame | None:
+        """It takes trial runs, so it waits until it is asked for."""
+        trainer, trial = self.trainer, self.trial
+        is_all_noise = (
+            not trainer.full_batch and trial.end <= 3 * NOISE_ALLOWED * trainer.scaled.problem.null_loss
+        )
+        if is_all_noise and self.outcome in (Outcome.UNFINISHED, Outcome.HOVERING):
+            return None  # the `auto` rate leaves about as much on any columns
+        symptom = Symptom.NOISY if self.outcome == Outcome.HOVERING else Symptom.SLOW
+        if self.is_wild or self.is_at_limit:
+            symptom = Symptom.WILD
+        return find_blame(trainer, self.rate if self.rate_was_given else None, trial, symptom)
+
+    @property
     def slowest_weight(self) -> int | None:
         """Of the weights that missed, the one with the longest way to go; a feature if any."""
         scaled = self.trainer.scaled
@@ -66,7 +91,7 @@ class Run:
 def descend(trainer: Trainer, rows: Array, given_rate: float | None) -> Run:
     rate = auto_rate(trainer, rows) if given_rate is None else given_rate
     trace = trainer.train(rows, rate)
-    outcome, needed = _judge(trainer, rate, trace)
+    outcome, needed = _judge(trainer, rows, rate, trace)
     safe_rate = None
     if _is_wild(outcome, trace):
         safe_rate = trainer.safe_rate or auto_rate(trainer, rows)
@@ -79,26 +104,24 @@ def _is_wild(outcome: Outcome, trace: Trace) -> bool:
     return outcome == Outcome.DIVERGED or (outcome == Outcome.HOVERING and late.max() > trace.excess[0])
 
 
-def _judge(trainer: Trainer, rate: float, trace: Trace) -> tuple[Outcome, float | None]:
+def _is_at_limit(trainer: Trainer, rate: float) -> bool:
+    """Then its swings neither grow nor shrink, as at a rate of 1 on one standardised column."""
+    return trainer.limit is not None and math.isclose(rate, trainer.limit, rel_tol=1e-12)
+
+
+def _judge(trainer: Trainer, rows: Array, rate: float, trace: Trace) -> tuple[Outcome, float | None]:
     """The outcome, and the epochs needed where theory gives them."""
-    limit = trainer.limit
-    if trace.overflowed or (limit is not None and rate > limit):
+    limit, is_at_limit = trainer.limit, _is_at_limit(trainer, rate)
+    if trace.overflowed or (limit is not None and rate > limit and not is_at_limit):
         return Outcome.DIVERGED, None
-    if trace.stayed is not None:
-        steady = _settles(trainer, rate, trace) or _holds(trace, trace.stayed)
-        return Outcome.CONVERGED if steady else Outcome.HOVERING, None
+    if has_converged(trainer, rate, trace):
+        return Outcome.CONVERGED, None
+    if is_at_limit:
+        return Outcome.HOVERING, None
     if trainer.optimizer.is_plain and limit is not None:
         needed = max(epochs_needed(trainer, rate), trainer.epochs + 1)
-        return Outcome.HOVERING if rate == limit else _by_time(needed, trainer), needed
-    with np.errstate(over="ignore", invalid="ignore"):
-        return _by_last_tenth(trainer, rate, trace), None
-
-
-def _settles(trainer: Trainer, rate: float, trace: Trace) -> bool:
-    """Whether nothing keeps it from coming to rest: its rate is safe, or its loss has long been falling."""
-    if trainer.safe_rate is None:
-        return False
-    return rate <= trainer.safe_rate or bool((np.diff(trace.excess[trace.epochs // 2 :]) <= 0).all())
+        return Outcome.STALLED if needed > PATIENCE * trainer.epochs else Outcome.UNFINISHED, needed
+    return _out_of_control(trainer, rate, trace) or _by_outlook(look_ahead(trainer, rows, rate, trace)), None
 
 
 def _cannot_rest(trainer: Trainer, rate: float) -> bool:
@@ -107,45 +130,20 @@ def _cannot_rest(trainer: Trainer, rate: float) -> bool:
     return stability is not None and rate * trainer.scaled.curvature > stability(trainer.momentum)
 
 
-def _holds(trace: Trace, stayed: int) -> bool:
-    """A noisy run that has only just come back within tolerance is there by luck."""
-    return stayed <= 0.9 * trace.epochs or trace.arrived == stayed < trace.epochs
-
-
-def _by_time(needed: float, trainer: Trainer) -> Outcome:
-    return Outcome.STALLED if needed > _PATIENCE * trainer.epochs else Outcome.UNFINISHED
-
-
-def _by_last_tenth(trainer: Trainer, rate: float, trace: Trace) -> Outcome:
-    """Judge a run that theory does not cover, by its last tenth beside the one before."""
+def _out_of_control(trainer: Trainer, rate: float, trace: Trace) -> Outcome | None:
+    """Where theory gives no limit, by the last tenth beside the one before."""
     span = min(max(trace.epochs // 10, 4), (trace.epochs + 1) // 2)
     before, late = np.median(trace.excess[-2 * span :].reshape(2, span), axis=1)
-    if not trainer.optimizer.is_adaptive:
-        grows = late > trace.excess[0] * (2 if late > before else 1000)
-        if trainer.loss.is_quadratic and grows and not trainer.full_batch:
-            return Outcome.DIVERGED
+    start = trace.excess[0]
+    if not trainer.loss.is_quadratic:
         # The log loss's gradient is bounded, so where a quadratic loss would explode it bounces.
-        if not trainer.loss.is_quadratic and _cannot_rest(trainer, rate):
-            return Outcome.HOVERING
-        if out_of_reach(trainer, rate, _PATIENCE * trainer.steps):
-            return Outcome.STALLED
-    return _by_weights(trainer, trace, span, _settles(trainer, rate, trace), loss_falls=late < before / 4)
+        stays_high = late > max(2 * start, before / 2) and before > start
+        return Outcome.HOVERING if stays_high or _cannot_rest(trainer, rate) else None
+    can_explode = not (trainer.optimizer.is_adaptive or trainer.full_batch)
+    return Outcome.DIVERGED if can_explode and late > start * (2 if late > before else 1000) else None
 
 
-def _by_weights(trainer: Trainer, trace: Trace, span: int, settles: bool, loss_falls: bool) -> Outcome:
-    """By where the weights were in the last `span` epochs, and how they have moved since the span before."""
-    errors = trace.path - trainer.scaled.optimum
-    last = trace.marks > trace.epochs - span
-    earlier = ~last & (trace.marks > trace.epochs - 2 * span)
-    centre = errors[last].mean(axis=0)
-    distance = float(np.linalg.norm(centre))
-    wobble = math.sqrt(np.square(errors[last] - centre).sum(axis=1).mean())
-    if distance <= 3 * wobble or trainer.misses(centre).max() <= 1:
-        return Outcome.UNFINISHED if settles or loss_falls else Outcome.HOVERING
-    pace = (float(np.linalg.norm(errors[earlier].mean(axis=0))) - distance) / span
-    if pace > 0:
-        return _by_time(distance / pace * max(1.0, math.log(trainer.misses(centre).max())), trainer)
-    # No progress: either it sits on a floor near the optimum, or it has hardly left the start.
-    if distance < 0.1 * float(np.linalg.norm(errors[0])) and not settles:
-        return Outcome.HOVERING
-    return Outcome.STALLED if pace > -wobble / span else Outcome.UNFINISHED
+def _by_outlook(outlook: Outlook) -> Outcome:
+    if not outlook.arrives:
+        return Outcome.STALLED
+    return Outcome.UNFINISHED if outlook.improves else Outcome.HOVERING

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Columns, Indices
+from ..arrays import Array, Columns, Indices, Mask
 from ..linear.problem import Loss
 from ..linear.scaled import ScaledProblem
 from .loop import Batches, Goal, Log, Objective, training_loop
@@ -25,12 +25,16 @@ class Trace:
     marks: Indices  # the epochs at which the weights were recorded
     path: Array  # those scaled weights
     overflowed: bool
-    arrived: int | None  # the first epoch at which it was close enough to the optimum
-    stayed: int | None  # the epoch from which it always was
+    close: Mask  # at each epoch, whether it was close enough to the optimum
 
     @property
     def epochs(self) -> int:
         return len(self.excess) - 1
+
+    @property
+    def stayed(self) -> int | None:
+        """The epoch from which it was always close."""
+        return int(np.flatnonzero(~self.close).max(initial=-1)) + 1 if self.close[-1] else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +71,12 @@ class Trainer:
     @property
     def steps(self) -> int:
         return self.epochs * math.ceil(self.scaled.problem.rows / self.batch)
+
+    @property
+    def noise_share(self) -> float:
+        """The variance of a batch's mean over that of one row, when rows are drawn without repeats."""
+        rows = self.scaled.problem.rows
+        return (rows - self.batch) / (self.batch * (rows - 1))
 
     @property
     def boost(self) -> float:
@@ -150,10 +160,8 @@ def row_work(weights: int) -> int:
 
 def _trace(log: Log, excess: Array) -> Trace:
     recorded = log.marks.searchsorted(len(excess))
-    arrived = int(log.close.argmax()) if log.close.any() else None
-    stayed = int(np.flatnonzero(~log.close).max(initial=-1)) + 1 if log.close[-1] else None
     overflowed = len(excess) < len(log.losses)
-    return Trace(excess, log.marks[:recorded], log.path[:recorded], overflowed, arrived, stayed)
+    return Trace(excess, log.marks[:recorded], log.path[:recorded], overflowed, log.close[: len(excess)])
 
 
 def _recorded_epochs(epochs: int) -> Indices:

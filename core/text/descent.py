@@ -5,16 +5,27 @@ import math
 import numpy as np
 
 from ..answers.descent import Landscape
-from ..descent.cures import Cure, Remedy, rate_is_to_blame
+from ..answers.fits import DescentFit
+from ..descent.blame import Blame, TargetOffset, WrongRate
+from ..descent.cures import Cure, Remedy
 from ..descent.diagnosis import Correlation, Diagnosis, FlatLoss, Offset, ScaleGap, WellConditioned
 from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome, Run
 from ..options.parsers import to_text
-from ..wording import about, at_most, count, join, number, quote, sentences
+from ..wording import about, beside_limit, count, join, number, quote, sentences
 
+_STARK = 10  # a ratio
+_VERBS = {
+    Outcome.CONVERGED: "converges in {}",
+    Outcome.UNFINISHED: "is unfinished",
+    Outcome.STALLED: "stalls",
+    Outcome.HOVERING: "bounces",
+    Outcome.DIVERGED: "diverges",
+}
 _REMEDIES = {
     Remedy.STANDARDISE: "Standardise the columns",
     Remedy.WHITEN: "Whiten the columns",
+    Remedy.SCALE_TARGET: "Scale the target",
     Remedy.MOMENTUM: "Add momentum",
     Remedy.LOWER_RATE: "Lower the rate",
     Remedy.SAFE_RATE: "Use a safe rate",
@@ -23,7 +34,7 @@ _REMEDIES = {
 }
 
 
-def cause(diagnosis: Diagnosis, lead: str = "The cause is") -> str:
+def cause(diagnosis: Diagnosis | Blame, lead: str = "The cause is") -> str:
     match diagnosis:
         case WellConditioned(condition_number):
             return f"These columns suit descent: the condition number is {about(condition_number)}."
@@ -38,13 +49,21 @@ def cause(diagnosis: Diagnosis, lead: str = "The cause is") -> str:
             return f"{lead} scale: {_scale_gap(diagnosis)}"
         case Correlation():
             return f"{lead} correlation: {_correlation(diagnosis)}"
+        case TargetOffset(mean, std):
+            return (
+                f"{lead} the target's offset: it lies around {about(mean)} and varies by only {about(std)}. "
+                "Steps that are long enough to carry the intercept there are too long for the other weights."
+            )
+        case WrongRate(too_high):
+            return f"The rate is to blame: it is too {'high' if too_high else 'low'}."
 
 
 def _offset(offset: Offset) -> str:
     twin = "the intercept" if offset.intercept else "any other column far from zero"
+    only, tells = ("only ", "can barely") if abs(offset.mean) > _STARK * offset.std else ("", "is slow to")
     return (
-        f"{quote(offset.column)} lies around {about(offset.mean)} and varies by only "
-        f"{about(offset.std)}, so descent can barely tell its weight from {twin}."
+        f"{quote(offset.column)} lies around {about(offset.mean)} and varies by {only}"
+        f"{about(offset.std)}, so descent {tells} tell its weight from {twin}."
     )
 
 
@@ -52,9 +71,10 @@ def _scale_gap(gap: ScaleGap) -> str:
     def column(name: str | None) -> str:
         return "the intercept's column of ones" if name is None else quote(name)
 
+    moves = "barely moves" if gap.ratio > _STARK else "is slow for"
     return (
         f"{column(gap.wide)} is {about(gap.ratio)} times as wide as {column(gap.narrow)}. Each weight's step "
-        "grows with its column's size, so a rate that is safe for the wide one barely moves the narrow one."
+        f"grows with its column's size, so a rate that is safe for the wide one {moves} the narrow one."
     )
 
 
@@ -63,58 +83,61 @@ def _correlation(found: Correlation) -> str:
     return (
         f"{quote(found.column)} is close to a mix of the other columns, chiefly {quote(found.closest)} "
         f"(r = {number(found.r, 2 + max(0, nines))}). That leaves a condition number of "
-        f"{about(found.condition_number)}, and no per-column scaler will help; whitening or momentum will."
+        f"{about(found.condition_number)}, and no per-column scaler will help; whitening will."
     )
+
+
+def rates(run: Run) -> tuple[str, str | None]:
+    """Its rate and any safe one, with enough digits to show which is the higher."""
+    digits, safe = 4 if run.rate_was_given else 2, run.safe_rate or run.trainer.safe_rate
+    return beside_limit(run.rate, safe, digits) if safe else (number(run.rate, digits), None)
 
 
 def outcome(run: Run, subject: str = "It") -> str:
     """With no prediction that theory does not support."""
+    rate = f"at a rate of {rates(run)[0]}"
     match run.outcome:
         case Outcome.CONVERGED:
-            return f"{subject} converges in {count(run.epochs, 'epoch')} at a rate of {number(run.rate, 2)}."
+            return f"{subject} converges in {count(run.epochs, 'epoch')} {rate}."
         case Outcome.DIVERGED:
-            return f"{subject} {_diverges(run)}"
-        case Outcome.HOVERING if run.is_wild and not run.trainer.loss.is_quadratic:
-            return f"{subject} {_bounces(run)}"
+            overflow = f", and its loss overflows at epoch {run.trace.epochs + 1:,}"
+            return sentences(
+                f"{subject} diverges {rate}{overflow if run.trace.overflowed else ''}.", _safe(run)
+            )
+        case Outcome.HOVERING if run.is_at_limit:
+            return f"{subject} bounces for ever {rate}, which is exactly the limit. Any lower rate is safe."
+        case Outcome.HOVERING if run.is_wild:
+            return sentences(
+                f"{subject} bounces {rate}, to losses above the one that it began with.", _safe(run)
+            )
         case Outcome.HOVERING:
             floor = "its fixed step" if run.trainer.full_batch else "the noise of small batches"
             return f"{subject} hovers around the optimum, on a floor set by {floor}. A lower rate lowers it."
         case _:
-            return f"{subject} {_falls_short(run)}"
+            return f"{subject} {_falls_short(run, rate)}"
 
 
-def _diverges(run: Run) -> str:
-    overflow = f", and its loss overflows at epoch {run.trace.epochs + 1:,}" if run.trace.overflowed else ""
-    return f"diverges at a rate of {_too_high(run)}{overflow}. {_safe(run, run.safe_rate or 0)}"
-
-
-def _bounces(run: Run) -> str:
+def fate(run: Run) -> str:
+    """The same in a few words, with no subject."""
+    verb, rate = _VERBS[run.outcome].format(count(run.epochs, "epoch")), rates(run)[0]
     return (
-        f"bounces at a rate of {_too_high(run)}, to losses above the one that it began with. "
-        f"{_safe(run, run.safe_rate or 0)}"
+        f"{verb} at a rate of {rate}" if run.rate_was_given else f"{verb} at the rate that suits them, {rate}"
     )
 
 
-def _too_high(run: Run) -> str:
-    """With enough digits to differ from the safe rate."""
-    shown = (number(run.rate, digits) for digits in range(2, 18))
-    return next((rate for rate in shown if rate != at_most(run.safe_rate or 0)), number(run.rate))
+def _safe(run: Run) -> str:
+    """Only a sharp limit is called the largest. A rate that has just gone wild shows no higher one safe."""
+    if run.trainer.limit is not None:
+        return f"The largest safe rate is {rates(run)[1]}."
+    return f"A safe rate is {rates(run)[1]}." if (run.safe_rate or math.inf) < run.rate else ""
 
 
-def _safe(run: Run, rate: float) -> str:
-    """Only a sharp limit is called the largest."""
-    return f"{'A safe rate' if run.trainer.limit is None else 'The largest safe rate'} is {at_most(rate)}."
-
-
-def _falls_short(run: Run) -> str:
-    verb = "stalls" if run.outcome == Outcome.STALLED else "is unfinished"
-    rate, trainer = number(run.rate, 2), run.trainer
-    if run.epochs_needed is None or math.isinf(run.epochs_needed):
-        return f"{verb} after {count(trainer.epochs, 'epoch')} at a rate of {rate}{_slowest(run)}."
-    return (
-        f"{verb} at a rate of {rate}: it would need about {about(run.epochs_needed)} epochs{_slowest(run)}. "
-        f"{_safe(run, trainer.scaled.max_learning_rate)}"
-    )
+def _falls_short(run: Run, rate: str) -> str:
+    verb, needed, given = _VERBS[run.outcome], run.epochs_needed, run.trainer.epochs
+    if needed is None or math.isinf(needed):
+        return f"{verb} after {count(given, 'epoch')} {rate}{_slowest(run)}."
+    epochs = f"about {about(needed)}" if needed > max(100, 1.1 * given) else f"{needed:,.0f}"
+    return f"{verb} {rate}: it would need {epochs} epochs{_slowest(run)}. {_safe(run)}"
 
 
 def _slowest(run: Run) -> str:
@@ -125,13 +148,15 @@ def _slowest(run: Run) -> str:
     return f", and {weight} is the slowest"
 
 
-def blame(run: Run, diagnosis: Diagnosis) -> str:
-    """How the columns are to blame for a run that fell short; empty if they are not."""
-    if run.outcome == Outcome.CONVERGED or diagnosis.cause is None:
-        return ""
-    if rate_is_to_blame(run, diagnosis):
-        return cause(diagnosis, "At a better rate it would still be slowed by")
-    return cause(diagnosis)
+def blame(fit: DescentFit, lead: str = "The cause is") -> str:
+    """What a trial shows to have held the run back; empty if nothing does."""
+    return cause(fit.run.blame, lead) if fit.run.blame else ""
+
+
+def blame_or_praise(fit: DescentFit, lead: str) -> str:
+    """The same or, where there is none and the columns are sound, that."""
+    diagnosis = fit.preprocessing.diagnosis
+    return blame(fit, lead) or ("" if diagnosis.cause else cause(diagnosis))
 
 
 def cure_label(cure: Cure) -> str:

@@ -44,8 +44,11 @@ def solver_title(solver: str, has_classes: bool = False) -> str:
 
 
 def scaled_columns(scaler: str) -> str:
-    """`raw columns`, `standardised columns`."""
-    return f"{SCALERS[scaler].adjective or SCALERS[scaler].title.lower()} columns"
+    """`raw columns`, `standardised columns`, `min-max scaled columns`. A scaler's name is no adjective."""
+    entry = SCALERS[scaler]
+    if scaler == "none":
+        return "raw columns"
+    return f"{entry.adjective or f'{entry.title.lower()} scaled'} columns"
 
 
 def title(scaler: str, solver: str, has_classes: bool = False) -> str:
@@ -114,13 +117,13 @@ def explanation(fit: Fit) -> list[str]:
     if isinstance(fit, DescentFit):
         if fit.outcome == Outcome.CONVERGED:
             return [descent.outcome(fit.run)]
-        blame = descent.blame(fit.run, fit.preprocessing.diagnosis)
-        return [descent.outcome(fit.run), *filter(None, [blame])]
+        return [descent.outcome(fit.run), *filter(None, [descent.blame(fit)])]
     if fit.outcome == Outcome.INACCURATE:
         kept = number(round(fit.correct_digits or 0.0, 1))
+        digits = "digit" if kept == "1" else "digits"
         why = ", as it stops early or rounds" if fit.problem.has_classes else ""
         return [
-            f"On these columns {fit.solver} keeps {kept} correct digits in its worst "
+            f"On these columns {fit.solver} keeps {kept} correct {digits} in its worst "
             f"coefficient{why}. The solver {REFERENCE} is right at any scale."
         ]
     return []

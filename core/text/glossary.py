@@ -33,6 +33,6 @@ GLOSSARY = {
     "converged": "Its loss and every weight have reached the best fit.",
     "unfinished": "It is on its way, and needs more epochs.",
     "stalled": "It would need over 100 times the epochs given.",
-    "hovering": "It bounces, and more epochs will not end that.",
+    "hovering": "It bounces, and more epochs will not bring it much closer.",
     "diverged": "Its loss grows without bound.",
 }

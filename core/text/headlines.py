@@ -18,22 +18,29 @@ class Headline(NamedTuple):
 
 
 def overview(found: Overview) -> Headline:
-    why = descent.cause(found.raw.preprocessing.diagnosis)
+    raw, standard = found.raw, found.standard
+    why = descent.blame_or_praise(raw, "The cause is")
     best = "Newton's method" if found.direct.problem.has_classes else "least squares"
     match found.matters:
         case Matters.YES:
             return Headline(f"Yes. Gradient descent needs it; {best} does not.", why)
         case Matters.YES_WITH_CORRELATION_LEFT:
-            rest = descent.cause(found.standard.preprocessing.diagnosis, "What scaling leaves is")
+            rest = descent.blame(standard, "What scaling leaves is")
             return Headline("Yes for descent, though it is not the whole cure.", sentences(why, rest))
-        case Matters.YES_WITH_RATE_OR_EPOCHS_LEFT:
-            return Headline("Yes for descent, though it also needs another rate or more epochs.", why)
+        case Matters.YES_WITH_RATE_LEFT:
+            rest = f"Even on standardised columns the rate is to blame. {descent.outcome(standard.run)}"
+            return Headline("Yes for descent, though it also needs another rate.", sentences(why, rest))
+        case Matters.YES_WITH_EPOCHS_LEFT:
+            return Headline("Yes for descent, though it also needs more epochs.", why)
         case Matters.SOMEWHAT:
-            gain = about(found.raw.run.epochs / max(found.standard.run.epochs, 1))
+            gain = about(raw.run.epochs / max(standard.run.epochs, 1))
             return Headline(
                 f"Somewhat. Descent arrives either way, but {gain} times sooner once scaled.", why
             )
+        case Matters.ONLY_AS_SET:
+            return Headline("Somewhat. Raw columns fall short, but only for their rate or their epochs.", why)
         case Matters.NO:
+            why = descent.blame_or_praise(raw, "What slows it is")
             return Headline(f"No. Descent does fine on the raw columns, and so does {best}.", why)
         case Matters.NO_BUT_FALLS_SHORT:
             return Headline("No. Descent falls short here, but not for want of scaling.", why)
@@ -42,12 +49,11 @@ def overview(found: Overview) -> Headline:
 def race(found: Race) -> Headline:
     """The standings, and the story of the run that fared worst."""
     worst, alone = found.worst, len(found.fits) == 1
-    diagnosis = worst.preprocessing.diagnosis
     answer = descent.outcome(worst.run) if alone else _standings(found)
     if worst.outcome == Outcome.CONVERGED:
-        return Headline(answer, descent.cause(diagnosis, f"{title_of(worst)} is slowed by"))
+        return Headline(answer, descent.blame_or_praise(worst, f"{title_of(worst)} is slowed by"))
     story = "" if alone else descent.outcome(worst.run, title_of(worst))
-    return Headline(answer, sentences(story, descent.blame(worst.run, diagnosis)))
+    return Headline(answer, sentences(story, descent.blame(worst)))
 
 
 def _standings(found: Race) -> str:

@@ -1,0 +1,42 @@
+"""What would help a run that fell short?"""
+
+from ..descent.blame import blame_work
+from ..descent.cures import Cure, cures
+from ..descent.rates import auto_work
+from ..descent.trials import try_out
+from ..errors import InputError
+from ..options.groups import SolverOptions
+from .fits import DescentFit
+from .study import Study
+
+_SPARE_WORK = 20_000_000  # for other cures, once one has helped
+
+
+def cures_for(study: Study, fit: DescentFit, options: SolverOptions) -> list[Cure]:
+    """The changes to the fit's options that help in a trial run. Those that converge come first.
+
+    A change whose trial would not fit in the study's budget is not offered.
+    """
+    study, spent, blaming = study.behind(fit), 0, blame_work(fit.run.trainer)
+    cured: list[Cure] = []
+    helpful: list[Cure] = []
+    for cure in cures(fit.run, fit.preprocessing.diagnosis):
+        scaler, changed = cure.settings.get("scaler", fit.scaler), options.taking(cure.settings)
+        trainer = study.trainer(scaler, cure.settings.get("solver", fit.solver), changed)
+        total = spent + trainer.work + (auto_work(trainer) if changed.learning_rate is None else 0)
+        is_needless = (cured and cure.is_last_resort) or ((cured or helpful) and total > _SPARE_WORK)
+        if is_needless or not _affords(study, blaming + total):
+            continue
+        spent = total
+        trial = try_out(trainer, trainer.rows(study.stage(scaler).columns), changed.learning_rate)
+        if trial.beats(fit.run.trial):
+            (cured if trial.converged else helpful).append(cure)
+    return cured + helpful
+
+
+def _affords(study: Study, work: float) -> bool:
+    try:
+        study.budget(work, "")
+    except InputError:
+        return False
+    return True
