@@ -1,11 +1,13 @@
 """The experiments that the product must reproduce, with their known values."""
 
+import re
+
 import numpy as np
 import pytest
 
-from core import fit, load_dataset
+from core import fit, load_dataset, read_table
 from core.text.lessons import LESSONS
-from tests.conftest import noisy, solve, study_and_fit, weights
+from tests.conftest import PUBLIC_TABLES, noisy, solve, study_and_fit, weights
 
 VERDICTS = {
     "same_mse": "True", "descent_fails": "True", "any_model": "True", "intercept": "False",
@@ -77,3 +79,97 @@ def test_each_lesson_reaches_its_verdict_and_runs_on_another_table(name):
 def test_verdicts_follow_the_data():
     assert LESSONS["same_mse"].run("ridge").verdict == "Not with a penalty"
     assert LESSONS["any_model"].run("1").verdict == "False"
+
+
+def test_a_badly_chosen_rate_is_not_held_against_standardised_columns():
+    frame = noisy()
+    study = study_and_fit((frame - frame.mean()) / frame.std(ddof=0))[0]
+    lesson = LESSONS["descent_fails"]
+    assert {lesson.run(rate, study).verdict for rate in lesson.positions} == {"False"}
+
+
+def test_a_shift_that_lowers_the_mse_is_no_trap():
+    frame = noisy()
+    frame -= [-500, 0, 0, frame.y.mean()]
+    evidence = LESSONS["intercept"].run("standard", study_and_fit(frame)[0])
+    assert evidence.bars.series["standard"][0] < evidence.bars.series["none"][0]
+    assert "trap" not in evidence.sentence
+
+
+def test_three_quarters_are_not_nearly_all():
+    frame = noisy(rows=100).assign(x1=np.repeat([-1, 0, 1], [12, 76, 12]))
+    evidence = LESSONS["z_range"].run("2", study_and_fit(frame)[0])
+    assert (evidence.verdict, evidence.sentence[:3]) == ("False", "76%")
+
+
+def figure(text):
+    return float(text.replace(",", "").rstrip("%"))
+
+
+def same_mse_follows(evidence, _study, _solver):
+    errors = [figure(row[1]) for row in evidence.table[1:]]
+    assert (evidence.verdict == "True") == (np.ptp(errors) <= 2e-6 * max(errors))
+    if ends := re.search(r"from (\S+) to (\S+)\. ", evidence.sentence):
+        assert figure(ends[1]) < figure(ends[2])
+
+
+def descent_fails_follows(evidence, _study, _rate):
+    *raw, _, standard = (row[1] == "converged" for row in evidence.table[1:])
+    assert (evidence.verdict == "True") == (standard and not any(raw))
+    assert evidence.sentence.count("converges") == sum(raw) + standard
+    if evidence.verdict == "Partly true":
+        before, _, after = evidence.curves[-3:]
+        assert after.training[-1] < before.training[-1] or after.fit.outcome != before.fit.outcome
+
+
+def intercept_follows(evidence, _study, _scaler):
+    (bare, raw), (shifted, scaled) = evidence.bars.series.values()
+    assert evidence.verdict == "False"
+    assert scaled == pytest.approx(raw)
+    assert ("trap" in evidence.sentence) == (shifted > bare)
+    assert ("the gain is the intercept's" in evidence.sentence) == (raw < 0.999999 * bare)
+
+
+def outliers_follows(evidence, _study, _sigmas):
+    assert evidence.verdict == "False"
+    assert len({row[1] for row in evidence.table[1:]}) == 1
+    for row, (squeeze,) in zip(evidence.table[1:], evidence.bars.series.values()):
+        assert row[2] in evidence.sentence
+        assert ("times narrower" in row[2]) == (squeeze >= 1.005)
+
+
+def z_range_follows(evidence, study, k):
+    columns = [study.feature(j) for j, term in enumerate(study.terms) if term.level is None]
+    least = min(np.mean(np.abs(x - x.mean()) <= float(k) * x.std()) for x in columns)
+    assert figure(evidence.sentence.split()[0]) == pytest.approx(100 * least, abs=0.01)
+    assert (evidence.verdict == "True") == (least >= 0.95)
+
+
+def distances_follows(evidence, study, _scaler):
+    header, *rows = evidence.table
+    named = [row[-1].removeprefix("Scale: ") for row in rows if row[-1].startswith("Scale: ")]
+    assert set(named) <= set(evidence.bars.series)
+    assert len(header) == len(evidence.bars.series) + 2
+    assert (evidence.verdict == "False") == (not named)
+    assert (f"of the {study.design.rows:,} rows" in evidence.sentence) >= (study.design.rows > 200)
+
+
+FOLLOWS = {
+    "same_mse": same_mse_follows, "descent_fails": descent_fails_follows, "intercept": intercept_follows,
+    "outliers": outliers_follows, "z_range": z_range_follows,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("file", PUBLIC_TABLES, ids=lambda file: file.name)
+def test_each_sentence_follows_from_the_numbers_beside_it(file):
+    study = study_and_fit(read_table(file).frame)[0]
+    for name, follows in FOLLOWS.items():
+        for position in LESSONS[name].positions[: 2 if name == "descent_fails" else None]:
+            evidence = LESSONS[name].run(position, study)
+            follows(evidence, study, position)
+            assert not re.search(r"[{}]|\b(1 times|1 epochs|nan|None)\b(?<![.\d]1 times)", evidence.sentence)
+
+
+def test_the_models_lesson_shows_each_scaler_that_it_names_and_its_sample(shared):
+    study = study_and_fit(read_table(shared / "tables" / "auto-mpg.csv").frame)[0]
+    distances_follows(LESSONS["distances"].run("minmax", study), study, "minmax")

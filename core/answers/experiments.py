@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, stack
+from ..arrays import Array, Mask, stack
 from ..datasets.catalog import DATASETS
 from ..errors import InputError
 from ..libraries import sklearn
@@ -19,7 +19,7 @@ from ..models.validation import CrossValidation
 from ..options.groups import SolverOptions
 from ..prepare.outliers import beyond_fences
 from ..prepare.table import inspect_frame
-from ..scaling.distributions import distribution, shares_within
+from ..scaling.distributions import distribution, share_at, shares_within
 from .descent import LossCurve, loss_curves
 from .fits import Fit
 from .models import suitable_models
@@ -54,10 +54,10 @@ def three_fits(study: Study, solver: str) -> ThreeFits:
 
 
 def three_descents(study: Study, rate: str) -> list[LossCurve]:
-    """Raw columns at this rate, then scaled ones at their own."""
-    study = study.for_races
-    raw = study.descents(["none"], ["gd"], SolverOptions().taking({"learning_rate": rate}))
-    return loss_curves(study, raw + study.descents(_THREE_SCALERS[1:], ["gd"], SolverOptions()))
+    """Raw columns at this rate; then, to be fair, raw and scaled ones each at their own."""
+    study, chosen = study.for_races, SolverOptions().taking({"learning_rate": rate})
+    raw = study.descents(["none"], ["gd"], chosen) if chosen.learning_rate else []
+    return loss_curves(study, raw + study.descents(_THREE_SCALERS, ["gd"], SolverOptions()))
 
 
 @dataclass(frozen=True)
@@ -161,23 +161,38 @@ def plant_outlier(study: Study, sigmas: str) -> PlantedOutlier:
     return PlantedOutlier(study.problem.names[j], kept, squeeze)
 
 
-def widest_z_scores(study: Study, _k: str) -> dict[str, Array]:
-    j = _wildest(study)
-    return {study.problem.names[j]: shares_within(study.feature(j))}
+def widest_z_scores(study: Study, k: str) -> dict[str, Array]:
+    """Of the numeric feature with the fewest within ±k; among equals, the wildest."""
+    amounts = sorted(np.flatnonzero(_amounts(study)).tolist(), key=_wildest(study).__ne__)
+    shares = {study.problem.names[j]: shares_within(study.feature(j)) for j in amounts}
+    name = min(shares, key=lambda name: share_at(shares[name], float(k)))
+    return {name: shares[name]}
+
+
+def _amounts(study: Study) -> Mask:
+    amounts: Mask = np.array([term.level is None for term in study.terms]) & ~study.problem.features.constant
+    if not amounts.any():
+        raise InputError("This lesson needs a numeric feature that varies.")
+    return amounts
 
 
 def _wildest(study: Study) -> int:
     """The numeric feature with the largest z-score."""
     stats = study.problem.features
-    amounts = np.array([term.level is None for term in study.terms]) & ~stats.constant
-    if not amounts.any():
-        raise InputError("This lesson needs a numeric feature that varies.")
     reach = np.maximum(stats.high - stats.mean, stats.mean - stats.low)
-    return int((reach / np.where(amounts, stats.std, np.inf)).argmax())
+    return int((reach / np.where(_amounts(study), stats.std, np.inf)).argmax())
 
 
-def six_models(study: Study, scaler: str) -> dict[str, Finding]:
+@dataclass(frozen=True, eq=False)
+class SixModels:
+    findings: dict[str, Finding]
+    rows: int  # that they were compared on
+    total: int
+
+
+def six_models(study: Study, scaler: str) -> SixModels:
     sample = draw(study.table, study.options, 200, study.budget)
     suitable = suitable_models(sample)
     models = [name for group in (DISTANCE_MODELS, UNIT_FREE_MODELS) for name in suitable if name in group]
-    return CrossValidation(sample, list(dict.fromkeys(("none", "standard", scaler)))).findings(models)
+    findings = CrossValidation(sample, list(dict.fromkeys(("none", "standard", scaler)))).findings(models)
+    return SixModels(findings, len(sample.y), study.design.rows)
