@@ -96,6 +96,13 @@ def test_a_rate_at_the_limit_bounces_for_ever():
     assert "exactly the limit" in said(result)
 
 
+def test_the_penalty_on_separable_classes_can_make_a_run_diverge():
+    frame = load_dataset("wine").frame
+    below, above = (fit(frame, solver="gd", learning_rate=share * 2 * len(frame)) for share in (0.95, 1.05))
+    assert (below.outcome, above.outcome) == ("hovering", "diverged")
+    assert below.losses[-1] < 1e6 < 1e30 < above.losses[-1]
+
+
 @given(st.floats(1e-20, 1e20), st.floats(1e-9, 1), st.booleans())
 def test_printed_numbers_keep_their_order(limit, gap, is_above):
     value = limit * (1 + gap) if is_above else limit / (1 + gap)

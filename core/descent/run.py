@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
+from ..linear.scaled import spectral_norm
 from .blame import Blame, Symptom, find_blame
 from .forecast import epochs_needed
 from .outlook import PATIENCE, Outlook, look_ahead
@@ -124,21 +125,24 @@ def _judge(trainer: Trainer, rows: Array, rate: float, trace: Trace) -> tuple[Ou
     return _out_of_control(trainer, rate, trace) or _by_outlook(look_ahead(trainer, rows, rate, trace)), None
 
 
-def _cannot_rest(trainer: Trainer, rate: float) -> bool:
-    """Whether the optimum itself repels a run at this rate."""
+def _repels(curvature: float, trainer: Trainer, rate: float) -> bool:
+    """Whether a minimum with this λmax throws off a run at this rate."""
     stability = trainer.optimizer.stability
-    return stability is not None and rate * trainer.scaled.curvature > stability(trainer.momentum)
+    return stability is not None and rate * curvature > stability(trainer.momentum)
 
 
 def _out_of_control(trainer: Trainer, rate: float, trace: Trace) -> Outcome | None:
     """Where theory gives no limit, by the last tenth beside the one before."""
     span = min(max(trace.epochs // 10, 4), (trace.epochs + 1) // 2)
     before, late = np.median(trace.excess[-2 * span :].reshape(2, span), axis=1)
-    start = trace.excess[0]
+    start, scaled = trace.excess[0], trainer.scaled
     if not trainer.loss.is_quadratic:
-        # The log loss's gradient is bounded, so where a quadratic loss would explode it bounces.
+        # The log loss's gradient is bounded, so it only bounces. That of a penalty is not.
+        penalty = scaled.penalty_rows
+        if len(penalty) and _repels(spectral_norm(penalty) ** 2 / scaled.problem.rows, trainer, rate):
+            return Outcome.DIVERGED
         stays_high = late > max(2 * start, before / 2) and before > start
-        return Outcome.HOVERING if stays_high or _cannot_rest(trainer, rate) else None
+        return Outcome.HOVERING if stays_high or _repels(scaled.curvature, trainer, rate) else None
     can_explode = not (trainer.optimizer.is_adaptive or trainer.full_batch)
     return Outcome.DIVERGED if can_explode and late > start * (2 if late > before else 1000) else None
 
