@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("fitting", "classes", "reading", "comparing", "commands", "browsing", "crowd")
+PARTS = ("fitting", "classes", "reading", "comparing", "outcomes", "commands", "browsing", "crowd")
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from core.answers.descent import race
 from core.descent.optimizers import OPTIMIZERS
 from core.markup import panels
 from ui.shell import open_lab
-from ui.views import descent
+from ui.views import descent, steps
 from ui.widgets import controls, model, show
 
 # A link to the view `loss` opens the first, which has the loss too.
@@ -42,7 +42,7 @@ with tab:
     elif view == "sweep":
         descent.rate_sweep(lab, found)
     else:
-        descent.steps(lab, found)
+        steps.homework(lab, found)
 with st.container(key="afterword"):
     descent.why(found)
     show.html(panels.race_table(found))

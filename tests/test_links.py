@@ -42,6 +42,7 @@ RELEASED = {
 # models were compared under these scalers.
 VERSION_1 = {"gaps": "drop", "loss": "squared", "compared": ("minmax", "maxabs", "robust")}
 VERSION_2 = {
+    "v=2&data=scale_gap&loss=half_squared&ddof=1": {"loss": "half_squared", "ddof": 1},
     "v=2&data=wine&model=knn&compared=robust": {"data": "wine", "model": "knn", "compared": ("robust",)},
     "v=2&data=scale_gap&classes=true&loss=logistic": {"classes": True, "loss": "logistic"},
     "v=2&data=upload&gaps=fill&missing=-200,Insulin%3D0&file=0123abcd-4567ef89": {

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Array
 from ..datasets.generator import Recipe
-from ..descent.cures import Cure, cures
 from ..descent.landscape import Path, Slice, slice_of, sweep, telling_pair
 from ..descent.run import Outcome
 from ..limits import affordable
@@ -52,11 +51,6 @@ class Race:
     @property
     def worst(self) -> DescentFit:
         return min(self.fits, key=lambda fit: _WORST_FIRST.index(fit.outcome))
-
-    @property
-    def cures(self) -> list[Cure]:
-        """For the worst run."""
-        return cures(self.worst.run, self.worst.preprocessing.diagnosis)
 
 
 def race(study: Study, scalers: Sequence[str], optimizers: Sequence[str], options: SolverOptions) -> Race:

@@ -92,6 +92,17 @@ class Result:
         """Ready for strict JSON."""
         return {key: strict(getattr(self, key)) for key in KEYS}
 
+    def plot(self) -> Any:
+        """A Plotly figure: a descent's loss, or the largest effects of a direct fit."""
+        from ..figures.fits import of_result
+
+        return of_result(self._fit)
+
+    def _repr_html_(self) -> str:
+        from ..markup import notebook
+
+        return notebook.fit(self._fit)
+
     def __repr__(self) -> str:
         shown = {key: strict(getattr(self, key)) for key in ("outcome", "intercept", "coefficients", "mse")}
         return f"Result({', '.join(f'{key}={value!r}' for key, value in shown.items())})"

@@ -9,7 +9,7 @@ from ..descent.trainer import Trainer
 from ..errors import InputError
 from ..linear.problem import Loss
 from ..text.fits import title_of, words
-from .code import listed
+from .code import Code
 from .sheets import guard
 
 
@@ -81,7 +81,7 @@ def _reading(study: Study, fit: DescentFit) -> str:
     lines = ['data = pd.read_csv(Path(__file__).with_name("scaled.csv"), dtype=str, keep_default_na=False)']
     if problem.holdout:
         lines.append('data = data[data.iloc[:, -1] == "0"]  # without the rows held out')
-    kept = f":{width}" if len(problem.names) == width else listed([str(j) for j in problem.kept], 0)
+    kept = f":{width}" if len(problem.names) == width else Code().write(problem.kept)
     lines.append(f"X = data.iloc[:, {kept}].to_numpy(float)")
     target = f"data.iloc[:, {width}]"
     if level is not None:
@@ -101,9 +101,9 @@ def _penalty(fit: DescentFit) -> list[str]:
         return []
     why = "# Separable classes have no best fit, so the loss has a penalty: C = 1 on standardised columns."
     if fit.scaled.scaler.whitening is None:
-        sizes = listed([f"{size:.15g}" for size in rows.sum(axis=0)], 0)
+        sizes = Code().write([float(f"{size:.15g}") for size in rows.sum(axis=0)])
         return [why, f"P = np.diag({sizes})"]
-    return [why, f"P = np.array({listed([repr(row) for row in rows.tolist()], 0)})"]
+    return [why, f"P = np.array({Code().write(rows.tolist())})"]
 
 
 def _functions(fit: DescentFit) -> list[str]:

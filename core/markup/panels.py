@@ -17,7 +17,7 @@ from ..scaling.scalers import SCALERS
 from ..text import descent
 from ..text.evidence import Evidence, Truth
 from ..text.fits import equation_of, figures, loss, scaled_columns, solver_title, title_of, words
-from ..wording import about, at_most, count, number, percent, quote, short
+from ..wording import about, count, number, percent, quote, short
 from . import parts
 from .parts import Tone, card, cards, term, toned
 
@@ -60,9 +60,10 @@ def _race_row(fit: DescentFit, with_optimizer: bool) -> dict[str, str]:
     }
     if problem.holdout:
         row[f"Hold-out {name.name}"] = loss(problem, fit.holdout_loss)
-    row["Rate"] = number(fit.run.rate, 2)
-    safe = at_most(trainer.safe_rate) if trainer.safe_rate else "–"
-    row["Safe below" if trainer.loss.is_quadratic else "Surely safe"] = safe
+    row["Rate"], safe = descent.rates(fit.run)
+    row["Safe below" if trainer.loss.is_quadratic else "Surely safe"] = (
+        safe if trainer.safe_rate and safe else "–"
+    )
     row["Condition number"] = about(fit.scaled.condition_number)
     return row
 
@@ -98,8 +99,8 @@ def _grade(fit: Fit) -> str:
 
 def quality_cards(fit: Fit) -> Markup:
     named = figures(fit)
-    if fit.loss is not None and not fit.problem.has_classes:
-        named["RMSE"] = number(math.sqrt(fit.loss), noise=fit.problem.rounding)
+    if fit.scores and not fit.problem.has_classes:
+        named["RMSE"] = number(math.sqrt(fit.scores.mse), noise=fit.problem.rounding)
     named["Rows"] = f"{fit.problem.rows:,}"
     return cards(*(card(term(name), figure) for name, figure in named.items()), small=True)
 

@@ -21,7 +21,7 @@ def hold_out(design: Design, share: float, seed: int) -> Design:
         return design
     held = max(1, round(design.rows * share))
     if design.rows - held < 2:
-        raise InputError(f"{count(design.rows, 'row')} are too few to hold some out.")
+        raise InputError(f"With {count(design.rows, 'row')}, too few remain once some are held out.")
     order = np.random.default_rng(seed).permutation(design.rows)
     return replace(design, training=np.sort(order[held:]), held=np.sort(order[:held]))
 

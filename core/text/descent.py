@@ -171,9 +171,9 @@ def cure_applied(cure: Cure) -> str:
 
 
 def caption(landscape: Landscape) -> str:
-    """What the picture cannot show by itself."""
+    """What the picture cannot show by itself, if anything."""
     plane = landscape.plane
-    proportions = "True proportions."
+    proportions = ""
     if plane.stretch != 1:
         axis = quote(landscape.labels[1] if plane.stretch > 1 else landscape.labels[0])
         factor = number(max(plane.stretch, 1 / plane.stretch))

@@ -6,6 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from core.answers import descent as answers
+from core.answers.cures import cures_for
 from core.answers.descent import Landscape, Race
 from core.answers.fits import DescentFit
 from core.descent.cures import Cure
@@ -27,7 +28,7 @@ def verdict(lab: Lab, race: Race) -> None:
     """The standings, and the cures for the run that fared worst."""
     with st.container(horizontal=True, vertical_alignment="center", key="standings"):
         show.answer(headlines.race(race).answer)
-        for place, cure in enumerate(race.cures):
+        for place, cure in enumerate(lab.ask(cures_for, race.worst, lab.settings.solver)):
             kind: Literal["primary", "secondary"] = "secondary" if place else "primary"
             st.button(text.cure_label(cure), type=kind, on_click=_apply, args=(lab, race.worst, cure))
         if before := lab.workspace.before_cure:
@@ -115,13 +116,10 @@ def landscape_key(lab: Lab, race: Race, solid: bool) -> None:
         said.append(
             f"The landscape holds {names(fixed, 4)} fixed at the optimum; the runs move every weight."
         )
-    show.note(
-        sentences(*said, *(f"{SCALERS[one.fits[0].scaler].title}: {text.caption(one)}" for one in found))
-    )
-
-
-def steps(lab: Lab, race: Race) -> None:
-    pass
+    for one in found:
+        if caption := text.caption(one):
+            said.append(f"{SCALERS[one.fits[0].scaler].title}: {caption}")
+    show.note(sentences(*said))
 
 
 def rate_sweep(lab: Lab, race: Race) -> None:

@@ -8,10 +8,10 @@ import streamlit as st
 from core import limits
 from core.options.groups import LOSSES
 from core.scaling.scalers import SCALERS
-from core.text.fits import solver_title
+from core.text.fits import solver_title, words
 from ui.state.lab import Lab, in_focus
 from ui.widgets import controls
-from ui.widgets.binding import session
+from ui.widgets.binding import session, setting
 
 
 def scalers(chosen: Sequence[str]) -> None:
@@ -57,10 +57,18 @@ def learning_rate(lab: Lab) -> None:
 
     with controls.row():
         with st.container(width=520):
-            tip = "How far the weights move for a given gradient. Too high explodes; too low crawls."
+            tip = (
+                "How far the weights move for a given gradient. Too high explodes; too low crawls. "
+                "If your course halves the MSE, say so under Steps, on the Descent page."
+            )
             place = rate or math.nextafter(shown, math.inf)  # a stop of its own for auto
             controls.log_slider(
-                "learning_rate", "Learning rate", place, powers, tip, None if rate else "auto"
+                "learning_rate",
+                f"Learning rate for the {words(study.problem).name}",
+                place,
+                powers,
+                tip,
+                None if rate else "auto",
             )
         controls.toggle("auto", "Auto", rate is None, "Give each run a good rate of its own.", set_auto)
         controls.typed_number("learning_rate", "Exact rate", rate, placeholder="auto", width=90)
@@ -78,9 +86,25 @@ def shape(lab: Lab) -> None:
     controls.amount("holdout", "Hold-out share", study.holdout, tip, step=0.1, width=150)
     tip = "Off, the fit goes through the origin, and scalers do not shift."
     controls.toggle("intercept", "Intercept", study.intercept, tip)
-    if lab.selection.has_classes or design.loss != "auto":
+    if lab.selection.has_classes or design.loss == "logistic":
         tip = "Auto is logistic for classes. Squared fits a line to 0 and 1."
-        controls.choice("loss", "Loss", {name: name.capitalize() for name in LOSSES}, design.loss, help=tip)
+        _loss(lab, "loss", LOSSES, tip)
+
+
+def _loss(lab: Lab, key: str, among: Collection[str], tip: str) -> None:
+    titles = {name: name.replace("_", " ").capitalize() for name in among}
+    controls.choice(key, "Loss", titles, lab.settings.design.loss, setting("loss"), help=tip)
+
+
+def conventions(lab: Lab) -> None:
+    """The two in which courses differ."""
+    among = [name for name in LOSSES if name != "logistic" or lab.selection.has_classes]
+    _loss(lab, "course_loss", among, "Andrew Ng's course halves the MSE, which doubles every rate.")
+    titles, tip = (
+        {"0": "n", "1": "n − 1"},
+        "What the standard scaler's variance divides by. Octave and R use n − 1.",
+    )
+    controls.choice("ddof", "Variance over", titles, str(lab.settings.study.ddof), help=tip)
 
 
 def batches(lab: Lab) -> None:

@@ -1,0 +1,50 @@
+"""The Steps tab of the Descent page: one run's numbers, and the loop that gives them."""
+
+import streamlit as st
+
+from core.answers.descent import Race
+from core.answers.steps import steps
+from core.descent.optimizers import OPTIMIZERS
+from core.export import sheets
+from core.export.loop import write_loop
+from core.text.fits import words
+from ui.state.lab import Lab
+from ui.widgets import controls, downloads, model, show
+
+
+def homework(lab: Lab, race: Race) -> None:
+    with controls.row():
+        scaler = model.one_scaler(lab.usable(lab.scalers), lab.scalers)
+        solver = _one_optimizer(lab)
+        model.conventions(lab)
+    fit = next(fit for fit in race.fits if (fit.scaler, fit.solver) == (scaler, solver))
+    table, loop = lab.ask(steps, fit), lab.ask(write_loop, fit)
+    assert table is not None
+    show.rows(table)
+    show.note(
+        f"The loss is the {words(fit.problem).name}. Weights start at 0, and are on the scaled columns. "
+        "The gradient is that of all the training rows."
+    )
+    files = {
+        "steps.csv": lambda: sheets.to_csv(table),
+        "loop.py": loop.encode,
+        "scaled.csv": lambda: sheets.to_csv(sheets.scaled(lab.study.behind(fit), fit)),
+    }
+    with st.grid(4, min_column_width=150):
+        for name, make in files.items():
+            with st.container():
+                downloads.button(name)
+                downloads.deliver(name, make)
+    with st.expander("The NumPy loop that takes these steps"):
+        st.code(loop)
+
+
+def _one_optimizer(lab: Lab) -> str:
+    def choose(name: str) -> None:
+        lab.session.change(solver=lab.with_solver(name))
+
+    current = next((name for name in reversed(lab.settings.picks.solver) if name in OPTIMIZERS), "gd")
+    if len(lab.optimizers) > 1:
+        titles = {name: OPTIMIZERS[name].title for name in lab.optimizers}
+        controls.menu("one_solver", "Optimizer", titles, current, choose, width=190)
+    return current
