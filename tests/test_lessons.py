@@ -147,7 +147,9 @@ def z_range_follows(evidence, study, k):
 
 def distances_follows(evidence, study, _scaler):
     header, *rows = evidence.table
-    named = [row[-1].removeprefix("Scale: ") for row in rows if row[-1].startswith("Scale: ")]
+    named = [
+        row[-1].removeprefix("Scale: ").partition(",")[0] for row in rows if row[-1].startswith("Scale: ")
+    ]
     assert set(named) <= set(evidence.bars.series)
     assert len(header) == len(evidence.bars.series) + 2
     assert (evidence.verdict == "False") == (not named)

@@ -106,7 +106,7 @@ def test_work_past_the_budget_is_refused():
 
 def test_an_exact_fit_beside_an_inexact_one_can_be_drawn():
     options = {"rows": 5, "sizes": [1], "noise": 1, "degree": 4, "intercept": False, "holdout": 0.3}
-    assert visit(session_with(scaler="normalizer,quantile", **options), "descent").get("plotly_chart")
+    assert visit(session_with(scaler="normalizer,quantile", **options), "descent").get("bidi_component")
 
 
 def test_export_follows_the_recommendation_as_far_as_an_equation_can():

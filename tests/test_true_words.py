@@ -118,7 +118,7 @@ def test_counts_and_scalers_read_as_english():
         "neither of the 2", "both", "none of the 3", "1 of the 3", "all 3",
     ]  # fmt: skip
     assert [scaled_columns(name) for name in ("none", "whiten", "power")] == [
-        "raw columns", "whitened columns", "power scaled columns",
+        "raw columns", "whitened columns", "power-transformed columns",
     ]  # fmt: skip
     found = race(study_and_fit(noisy())[0], ["standard", "whiten"], ["gd"], Settings().solver)
     assert headlines.race(found).answer.startswith("Both runs converge")
