@@ -90,7 +90,7 @@ def test_each_scaler_has_steps_that_equal_it(scaler):
     from core.answers.scalers import fit_scaler
     from core.models.blueprint import chain
 
-    x = noisy().to_numpy()
+    x = noisy(rows=1000).to_numpy()
     x[:, 0], x[3:, 1] = np.exp(x[:, 0] / x[:, 0].std()), 0  # skewed, and with no interquartile range
     steps = SCALERS[scaler].pipeline_steps()
     theirs = chain(steps).fit_transform(x) if steps else x

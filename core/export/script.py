@@ -1,6 +1,5 @@
 """model.py: the fit as a scikit-learn script."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -112,7 +111,7 @@ def _solve(fit: Fit) -> Iterator[Step]:
         accurate = sklearn().linear_model.LinearRegression(tol=1e-15, fit_intercept=problem.intercept)
         yield Step("fit", accurate, "The default tol of 1e-6 silently drops real columns.")
     elif not separating:
-        yield Step("fit", exact_logistic(problem.intercept, math.inf), "With no penalty.")
+        yield Step("fit", exact_logistic(problem.intercept, 0.0), "With no penalty.")
     else:
         if len(separating) < len(problem.names):
             yield Step("spare", function_step(helpers().spare, penalised=separating))

@@ -77,13 +77,21 @@ def _normal(scaled: ScaledProblem, columns: Columns) -> Array:
     return scaled.solve(columns, solve)
 
 
+def logistic_regression(penalty: float, **options: Any) -> Any:
+    """scikit-learn's. It takes the penalty as `alpha` from version 1.10, and before that as C = 1/alpha."""
+    kind = sklearn().linear_model.LogisticRegression
+    if "alpha" in kind().get_params():
+        return kind(alpha=penalty, **options)
+    return kind(C=1 / penalty if penalty else np.inf, **options)
+
+
 def _default_estimator(scaled: ScaledProblem) -> Any:
     """With scikit-learn's defaults, but for a penalty where the reference has none."""
     models, problem = sklearn().linear_model, scaled.problem
     if not problem.has_classes:
         return models.LinearRegression(fit_intercept=problem.intercept)
     penalises_all = len(scaled.penalty_rows) == len(problem.names)
-    return models.LogisticRegression(C=1.0 if penalises_all else np.inf, fit_intercept=problem.intercept)
+    return logistic_regression(1.0 if penalises_all else 0.0, fit_intercept=problem.intercept)
 
 
 def _sklearn(scaled: ScaledProblem, columns: Columns) -> Array:
@@ -94,15 +102,15 @@ def _sklearn(scaled: ScaledProblem, columns: Columns) -> Array:
     return np.append(model.intercept_, model.coef_) if problem.intercept else np.ravel(model.coef_)
 
 
-def exact_logistic(intercept: bool, c: float) -> Any:
+def exact_logistic(intercept: bool, penalty: float) -> Any:
     """The default solver stops after a few digits."""
     exact = {"solver": "newton-cholesky", "tol": 1e-12, "max_iter": 1000}
-    return sklearn().linear_model.LogisticRegression(C=c, fit_intercept=intercept, **exact)
+    return logistic_regression(penalty, fit_intercept=intercept, **exact)
 
 
 def _exported_ridge(scaled: ScaledProblem, penalty: float) -> Any:
     if scaled.problem.has_classes:
-        return exact_logistic(scaled.problem.intercept, 1 / penalty)
+        return exact_logistic(scaled.problem.intercept, penalty)
     return sklearn().linear_model.Ridge(penalty, fit_intercept=scaled.problem.intercept)
 
 
@@ -110,7 +118,7 @@ def _exported_lasso(scaled: ScaledProblem, penalty: float) -> Any:
     models, intercept = sklearn().linear_model, scaled.problem.intercept
     if scaled.problem.has_classes:
         exact = {"solver": "saga", "tol": 1e-10, "max_iter": 100_000, "random_state": 0}
-        return models.LogisticRegression(C=1 / penalty, l1_ratio=1, fit_intercept=intercept, **exact)
+        return logistic_regression(penalty, l1_ratio=1, fit_intercept=intercept, **exact)
     return models.Lasso(penalty, fit_intercept=intercept, tol=1e-14, max_iter=10_000_000, precompute=True)
 
 
