@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,15 @@ from typing import Any
 from ..wording import number
 
 Parser = Callable[[Any], Any]
+
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_CUT_AT_THOUSANDS = re.compile(r"\d,0\d\d(?!\d)")
+
+
+def typed_amount(typed: str) -> float:
+    """As Python writes a number, or as ScaleLab prints one: −10,000.5. Any other comma is a ValueError."""
+    plain = typed.strip().replace("−", "-")
+    return float(plain.replace(",", "") if _GROUPED.fullmatch(plain) else plain)
 
 
 def text(value: Any) -> str:
@@ -43,13 +53,15 @@ class Number:
         if isinstance(value, str) and value == self.unset:
             return None
         try:
-            amount = float(value)
+            amount = typed_amount(value) if isinstance(value, str) else float(value)
         except (TypeError, ValueError, OverflowError):
             amount = math.nan
         if not self.low <= amount <= self.high or (self.whole and amount % 1):
             kind = "a whole number" if self.whole else "a number"
             word = f"{self.unset} or " if self.unset else ""
-            raise ValueError(f"use {word}{kind} from {number(self.low)} to the limit of {number(self.high)}")
+            limits = f"from {number(self.low)} to the limit of {number(self.high)}"
+            has_comma = math.isnan(amount) and not self.whole and "," in str(value)
+            raise ValueError(f"use {word}{kind} {limits}{', with a point for decimals' if has_comma else ''}")
         return int(amount) if self.whole else amount
 
 
@@ -75,11 +87,17 @@ class Several:
 
     def __call__(self, value: Any) -> tuple[Any, ...]:
         if isinstance(value, str):
-            value = split_list(value)
+            value = self._split(value)
         items = [self.item(item) for item in (value if isinstance(value, Iterable) else [value])]
         if len(items) > self.most:
             raise ValueError(f"give at most {self.most:,} values")
         return tuple(items if self.repeats else dict.fromkeys(items))
+
+    def _split(self, record: str) -> list[str]:
+        """10,000 is no list of 10 and 0."""
+        if isinstance(self.item, Number) and '"' not in record and _CUT_AT_THOUSANDS.search(record):
+            raise ValueError("a comma separates the values here, so write 10000 for 10,000")
+        return split_list(record)
 
 
 def split_list(record: str) -> list[str]:
