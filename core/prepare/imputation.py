@@ -52,4 +52,10 @@ def learn_moments(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def impute(x: np.ndarray, mean: np.ndarray, spread: np.ndarray, precision: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(x), mean + spread * expected((x - mean) / spread, precision)[0], x)
+    """A fill is rounded to ten digits of its spread, so that equal rows get equal fills in any company.
+
+    Quantiles would otherwise turn the last digit into a whole rank.
+    """
+    step = 2.0 ** (np.frexp(spread)[1] - 34)
+    fills = mean + spread * expected((x - mean) / spread, precision)[0]
+    return np.where(np.isnan(x), np.round(fills / step) * step, x)
