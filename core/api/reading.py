@@ -1,6 +1,10 @@
 """Files as tables."""
 
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
 from ..options.groups import ReaderOptions
+from ..tables.facts import Fact, Kind
 from ..tables.files import File
 from ..tables.reader import read
 from ..text.reading import describe
@@ -28,4 +32,13 @@ def read_table(
 
 def file_table(file: File, options: ReaderOptions) -> Table:
     reading = read(file, options)
-    return Table(reading.frame, describe(reading.facts), reading.choices, reading.sheets)
+    return Table(
+        reading.frame, describe(map(_without_folder, reading.facts)), reading.choices, reading.sheets
+    )
+
+
+def _without_folder(fact: Fact) -> Fact:
+    """Notes go into reports, and the names of an archive's folders are private."""
+    if fact.kind is not Kind.ZIP:
+        return fact
+    return replace(fact, found=[PureWindowsPath(name).name for name in fact.found])

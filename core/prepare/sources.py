@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from ..arrays import EPS, Array, Indices, Rows
 from ..errors import InputError
+from ..tables.dates import DAY_FIRST, is_day_first, read_dates
 from ..tables.numbers import is_gap
 from ..wording import names, quote
+from .cells import GAP as GAP
+from .cells import OTHER as OTHER
+from .cells import find_levels
 from .columns import Column
 from .roles import Role
+from .values import as_text, is_numeral
 
-GAP, OTHER = "(gap)", "(other)"  # the levels of a missing label, and of the rare ones together
 FEW_LABELS = 30  # of so few, none is pooled
 _RARE_ROWS = 5  # a label is rare in fewer rows, or in under a tenth of the average label's
 
@@ -28,6 +32,7 @@ class Source:
     marks: tuple[str, ...] = ()  # the values that stand for a gap
     epsilon: float = EPS  # the relative precision of its amounts
     gap_level: str | None = None  # what a missing label counts as
+    day_first: bool | None = None  # of a date, if it was written as 31/01/2024 or 01/31/2024
 
     def read(self, column: Column, rows: Rows) -> NDArray[Any]:
         """Amounts before any clipping, with NaN in a gap; or codes into `levels`, with −1."""
@@ -42,41 +47,38 @@ class Source:
         return column.numbers[rows]
 
     def _days(self, column: Column, rows: Rows) -> Array:
-        dates = None if column.dates is None else column.dates.iloc[rows]
-        if dates is None or dates.count() < column.series.iloc[rows].count():
+        cells = column.series.iloc[rows]
+        if column.numbers is None and cells.dtype.kind != "M":
+            dates = read_dates(as_text(cells), self.day_first)
+        else:
+            dates = None if column.dates is None else column.dates.iloc[rows]
+        if dates is None or dates.count() < cells.count():
             raise InputError(f"{quote(self.name)} must hold dates, such as 2024-01-31.")
+        return self.days(dates)
+
+    def days(self, dates: pd.Series) -> Array:
         return np.asarray((dates - self.origin) / pd.Timedelta(days=1), dtype=np.float64)
 
     def _codes(self, column: Column, rows: Rows) -> Indices:
-        exact = {level: place for place, level in enumerate(self.levels)}
-        loose = {_loosely(level): place for level, place in exact.items()}
-        if len(loose) < len(exact):
-            loose = {}
-        gap = -1 if self.gap_level is None else exact[self.gap_level]
-
-        def place(label: str) -> int | None:
-            if label in exact or OTHER in exact:
-                return exact.get(label, exact.get(OTHER))
-            return loose.get(_loosely(label), gap if is_gap(label) else None)
-
         codes, found = column.levels(rows)
-        places = [place(label) for label in found]
-        if unknown := [label for label, known in zip(found, places) if known is None]:
+        levels = find_levels(found, list(self.levels))
+        if unknown := [label for label, level in zip(found, levels) if level is None and not is_gap(label)]:
             raise InputError(
                 f"{quote(self.name)} holds {names(unknown)}, which the fit has not seen. It "
                 f"knows {names(self.levels)}."
             )
-        return np.array([*places, gap], np.intp)[codes]
-
-
-def _loosely(label: str) -> str:
-    """New rows may spell a label another way: TRUE, True and 1 are one, and so are 01 and 1."""
-    word = label.casefold()
-    return {"true": "1", "false": ""}.get(word, word.lstrip("0") if word.isdigit() else word)
+        places: dict[str | None, int] = {level: place for place, level in enumerate(self.levels)}
+        gap = places.get(self.gap_level, -1)
+        return np.array([*(places.get(level, gap) for level in levels), gap], np.intp)[codes]
 
 
 def holds_labels(column: Column) -> bool:
     return column.numbers is None and column.role != Role.DATE and column.series.dtype.kind != "M"
+
+
+def gap_marks(column: Column) -> list[float | str]:
+    """As its cells are: numbers, or text."""
+    return [float(mark) if is_numeral(mark) and column.numbers is not None else mark for mark in column.marks]
 
 
 def label_source(column: Column, rows: Rows, fills: bool = False, most: int | None = None) -> Source:
@@ -117,4 +119,12 @@ def amount_source(column: Column, rows: Rows) -> Source:
     origin = column.dates.iloc[rows].min()
     if pd.isna(origin):
         raise InputError(f"{quote(column.name)} is empty in the rows that have a target. Leave it out.")
-    return Source(column.name, origin=origin, marks=column.marks)
+    return Source(column.name, origin=origin, marks=column.marks, day_first=_day_first(column))
+
+
+def _day_first(column: Column) -> bool | None:
+    """As its text shows or, if the reader has made dates of that, as the reader saw."""
+    if column.series.dtype.kind != "M":
+        return is_day_first(as_text(column.series), column.dates)
+    seen: bool | None = column.values.stored.attrs.get(DAY_FIRST, {}).get(column.name)
+    return seen

@@ -5,19 +5,20 @@ import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 
 from ..portable import portable
+from .cells import as_days, as_labels, as_numbers
 from .outliers import fences
 
 
 @portable
 class Amounts(TransformerMixin, BaseEstimator):
-    """These columns as numbers, with NaN for each gap. A date is the days since its origin."""
+    """These columns as numbers, with NaN for each gap. A date becomes the days since its origin."""
 
     def __init__(
         self,
         columns: list[str],
         gap_marks: dict[str, list[float | str]] | None = None,
         origins: dict[str, str] | None = None,
-        day_first: bool = False,
+        day_first: bool | None = None,
     ) -> None:
         self.columns, self.gap_marks, self.origins, self.day_first = columns, gap_marks, origins, day_first
 
@@ -29,22 +30,14 @@ class Amounts(TransformerMixin, BaseEstimator):
         frame, marks = pd.DataFrame(frame).rename(columns=str)[self.columns], self.gap_marks or {}
         for name, dtype in frame.dtypes.items():
             if name in marks or dtype.kind not in "fiub":
-                frame[name] = self._numbers(name, frame[name].mask(frame[name].isin(marks.get(name, []))))
+                frame[name] = self._read(name, frame[name].infer_objects(), marks.get(name, []))
         x = frame.to_numpy(float, na_value=np.nan)
         return np.where(np.isfinite(x), x, np.nan)
 
-    def _numbers(self, name: str, column: pd.Series) -> pd.Series:
-        if column.dtype.kind == "m":
-            return column.dt.total_seconds()
-        if self.origins and name in self.origins:
-            dates = pd.to_datetime(column, format="mixed", dayfirst=self.day_first, utc=True)
-            return (dates - pd.Timestamp(self.origins[name], tz="UTC")) / pd.Timedelta(days=1)
-        if column.dtype.kind in "fiub":
-            return column
-        text = column.astype("string").str.strip()
-        marks = (self.gap_marks or {}).get(name, [])
-        numbers = text.mask(text.isin(["", *marks])).astype("Float64")
-        return numbers.mask(numbers.isin(marks))
+    def _read(self, name: str, column: pd.Series, marks: list[float | str]) -> np.ndarray:
+        if self.origins and name in self.origins and column.dtype.kind not in "fiu":
+            return as_days(column, marks, self.origins[name], self.day_first)
+        return as_numbers(column, marks)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         return np.array(self.columns, object)
@@ -62,15 +55,10 @@ class Labels(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, frame: pd.DataFrame) -> np.ndarray:
-        def text(value: object) -> str:
-            return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
-
         frame, found = pd.DataFrame(frame).rename(columns=str), []
         for name in self.columns:
-            gaps = ["", *map(text, (self.gap_marks or {}).get(name, []))]
-            codes, values = pd.factorize(frame[name])  # a gap has the code -1
-            labels = ["(gap)" if label in gaps else label for label in map(text, values.tolist())]
-            found.append(np.array([*labels, "(gap)"], object)[codes])
+            codes, texts = as_labels(frame[name], (self.gap_marks or {}).get(name, []))
+            found.append(np.array([text.strip() for text in texts], object)[codes])
         return np.column_stack(found)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:

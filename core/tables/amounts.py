@@ -53,13 +53,17 @@ def find_amounts(name: str, cells: pd.Series) -> Amounts | None:
     """The column as numbers, or None if it holds labels or codes."""
     if _is_plainly_text(cells):
         return None
+    amounts = sort_cells(cells)
+    return amounts if _outweighs_strays(amounts) and not _holds_codes(name, amounts) else None
+
+
+def sort_cells(cells: pd.Series) -> Amounts:
     shapes = find_shapes(cells)
     parsed = {shape: numeral for shape in shapes if (numeral := parse_number(shape.example))}
     numerals, unit = _in_one_measure(parsed)
     marks = {shape.example for shape in shapes if is_gap_word(shape.example)}
     strays = [shape for shape in shapes if shape not in numerals and shape.example not in marks]
-    amounts = Amounts(cells, numerals, strays, marks - {""}, unit)
-    return amounts if _outweighs_strays(amounts) and not _holds_codes(name, amounts) else None
+    return Amounts(cells, numerals, strays, marks - {""}, unit)
 
 
 def _is_plainly_text(cells: pd.Series) -> bool:

@@ -59,6 +59,14 @@ def read_body(text: Text, layout: Layout, evidence: Evidence) -> Body:
     return Body(cells, text, layout.start, parsed)
 
 
+def read_words(text: Text, layout: Layout, evidence: Evidence) -> Body:
+    """Every column as text."""
+    cells = _parse(text, layout, evidence, set(range(len(layout.names))), set())
+    for j in cells.select_dtypes("str"):
+        cells[j] = trimmed(cells[j])
+    return Body(cells, text, layout.start, [])
+
+
 def _has_numbers_and_gaps(column: pd.Series) -> bool:
     return column.dtype.kind == "f" and 0 < int(np.isnan(column.to_numpy()).sum()) < len(column)
 

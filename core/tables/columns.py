@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..options.groups import NO_DETECTION
 from .amounts import Amounts, find_amounts
-from .dates import from_serial, parse_dates, parse_durations
+from .dates import DAY_FIRST, from_serial, is_day_first, parse_dates, parse_durations
 from .decimals import Evidence, choose_mark, proven_mark
 from .facts import Fact, Kind
 from .labels import tidy_labels
@@ -38,9 +38,11 @@ def type_columns(
     evidence = replace(evidence, proven=evidence.proven.union(filter(None, map(proven_mark, found.values()))))
     for name, column in text.items():
         if name in found:
-            frame[name] = _numbers(name, found[name], evidence, facts)
+            frame[name] = read_amounts(name, found[name], evidence, facts)
         elif (times := _times(name, column, cells, facts)) is not None:
             frame[name] = times
+            if times.dtype.kind == "M" and (day_first := is_day_first(column, times)) is not None:
+                frame.attrs.setdefault(DAY_FIRST, {})[name] = day_first
     _mask_given(frame, found, given, facts)  # the likes of -1.000,0 equal a given number only now
     used = {mark for amounts in found.values() if amounts.numerals for mark in amounts.gap_marks}
     tidy_labels(frame, None if NO_DETECTION in missing else lambda: used | gap_marks(), facts)
@@ -69,7 +71,7 @@ def _equals(column: pd.Series, marks: list[str]) -> pd.Series:
     return column.isin(marks if column.dtype.kind == "O" else [])
 
 
-def _numbers(name: str, amounts: Amounts, evidence: Evidence, facts: list[Fact]) -> pd.Series:
+def read_amounts(name: str, amounts: Amounts, evidence: Evidence, facts: list[Fact]) -> pd.Series:
     mark = choose_mark(name, amounts, evidence)
     numerals = amounts.numerals
     if evidence.given and mark != evidence.given:

@@ -27,6 +27,9 @@ _DURATION = re.compile(
     r"(?:(?P<hours>[0-9]{1,9}):|(?=.*\.))(?P<minutes>[0-5]?[0-9]):(?P<seconds>[0-5][0-9](?:\.[0-9]+)?)"
 )
 _SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.]\d\d?[-/.]\d{4}")
+_OTHER_ORDER = {True: ("%m/", "%m-"), False: ("%d/", "%d-%m")}  # by whether the day comes first
+DAY_FIRST = "day_first"  # in a frame's `attrs`: the order of each column that was written with its year last
 _MOST = 0.8
 _SAMPLE = 200
 
@@ -49,14 +52,55 @@ def parse_dates(cells: pd.Series) -> pd.Series | None:
     if not looks_like_dates(sample):
         return None
     sample = sample[sample.map(DATE.fullmatch).notna()]
-
-    def read(values: pd.Series, form: str) -> pd.Series:
-        return pd.to_datetime(values, format=form, errors="coerce", utc=True).dt.tz_localize(None)
-
-    forms = [form for form in _FORMATS if read(sample, form).notna().mean() >= _MOST]
-    readings = sorted((read(cells, form) for form in forms), key=lambda dates: -dates.count())
+    forms = [form for form in _FORMATS if _read(sample, form).notna().mean() >= _MOST]
+    readings = sorted((_read(cells, form) for form in forms), key=lambda dates: -dates.count())
     tied = [dates for dates in readings if dates.count() == readings[0].count()]
     return tied[0] if tied and all(dates.equals(tied[0]) for dates in tied) else None
+
+
+def _read(cells: pd.Series, form: str) -> pd.Series:
+    return pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
+
+
+def is_day_first(cells: pd.Series, dates: pd.Series) -> bool | None:
+    """The order in which these cells were read as these dates. None if it never was in doubt."""
+    telling = np.flatnonzero(dates.notna() & (dates.dt.day != dates.dt.month))
+    found = _YEAR_LAST.match(cells.iloc[telling[0]]) if len(telling) else None
+    return None if found is None else int(found[1]) == dates.iloc[telling[0]].day
+
+
+def dates_in_order(cells: pd.Series, day_first: bool) -> pd.Series:
+    """Each cell in whichever format fits it, and NaT if none does."""
+    codes, found = pd.factorize(cells.str.strip())
+    left, parts = pd.Series(found), list[pd.Series]()
+    left = left[left.str.contains(r"\D\d")]  # pandas takes 2024 and "now" for dates
+    forms = [form for form in _FORMATS if not form.startswith(_OTHER_ORDER[day_first])]
+    if len(left) > _SAMPLE:  # a format that does not fit is slow to fail
+        forms.sort(key=lambda form: -_read(left.iloc[:_SAMPLE], form).count())
+    for form in forms:
+        parts.append(_read(left, form).dropna())
+        left = left.drop(parts[-1].index)
+        if left.empty:
+            break
+    return pd.concat(parts).reindex(codes).set_axis(cells.index)
+
+
+def read_dates(cells: pd.Series, day_first: bool | None) -> pd.Series | None:
+    """Cells that are known to hold dates, in the order that is expected, or else in that which they show.
+
+    None if the order matters, and nothing shows it or the cells contradict the expected one.
+    """
+    usual = dates_in_order(cells, day_first is not False)
+    if day_first is not None and usual.count() == cells.count():
+        return usual
+    other = dates_in_order(cells, day_first is False)
+    if not ((usual != other) & usual.notna() & other.notna()).any():
+        return usual.where(usual.notna(), other)
+    if day_first is not None:
+        return usual if usual[other.notna()].notna().all() else None
+    if usual.count() == other.count():
+        return None
+    return usual if usual.count() > other.count() else other
 
 
 def from_serial(column: pd.Series) -> pd.Series | None:
@@ -71,12 +115,17 @@ def from_serial(column: pd.Series) -> pd.Series | None:
 
 def parse_durations(name: str, column: pd.Series, table: pd.DataFrame) -> pd.Series | None:
     """A column of a table as seconds, or None if it holds no durations."""
-    if not _mostly_match(column, _DURATION):
-        return None
-    seconds = column.map({cell: _seconds(cell) for cell in column.dropna().unique()})
-    if seconds.max() < _SECONDS["days"] and _is_time_of_day(name, table):
+    seconds = read_durations(column)
+    if seconds is None or (seconds.max() < _SECONDS["days"] and _is_time_of_day(name, table)):
         return None
     return seconds
+
+
+def read_durations(cells: pd.Series) -> pd.Series | None:
+    """As seconds, if most look like durations."""
+    if not _mostly_match(cells, _DURATION):
+        return None
+    return cells.map({cell: _seconds(cell) for cell in cells.dropna().unique()})
 
 
 def _seconds(cell: str) -> float:
