@@ -18,7 +18,6 @@ from core.api.table import Table
 from core.api.warmup import COMPILING, warm_up
 from core.compiled import interpreting, on_compile
 from core.errors import InputError
-from core.wording import quote
 
 if TYPE_CHECKING:
     from core.export.files import File
@@ -83,25 +82,11 @@ def _files(arguments: Namespace) -> "dict[str, File]":
 
 
 def export(arguments: Namespace) -> str:
-    files = {arguments.out / name: file.make() for name, file in _files(arguments).items()}
-    try:
-        for path, content in files.items():
-            _check_overwrite(path, content, Path(arguments.source), arguments.force)
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        for path, content in files.items():
-            path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write to {quote(arguments.out)}: {error.strerror}.") from None
-    return "\n".join(map(str, files))
+    from core.export.folder import write_folder
 
-
-def _check_overwrite(path: Path, content: bytes, source: Path, force: bool) -> None:
-    if not path.exists():
-        return
-    if source.exists() and path.samefile(source):
-        raise InputError(f"{quote(path)} is the input itself. Choose another folder.")
-    if not force and path.read_bytes() != content:
-        raise InputError(f"{quote(path)} exists. Choose another folder, or add --force.")
+    files = _files(arguments)
+    write_folder(arguments.out, files, Path(arguments.source), arguments.force)
+    return "\n".join(str(arguments.out / name) for name in files)
 
 
 def serve(flags: list[str]) -> None:

@@ -23,13 +23,16 @@ with st.grid(4, min_column_width=150):
         with st.container(gap="xsmall"):
             downloads.button(name)
             show.note(file.about)
-            downloads.deliver(name, file.make)
+for name, file in offer.files.items():
+    downloads.deliver(name, file.make)
 
 view, tab = controls.tabs(lab, {"code": "Code", "predict": "Predict"})
 with tab:
     if view == "code":
         show.note("The command that repeats this")
         st.code(offer.command, "bash", wrap_lines=True)
+        show.note("What model.py prints, rounded")
+        st.code(offer.printed(), None)
         show.note("model.py")
         st.code(offer.script())
     else:

@@ -10,13 +10,14 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import Pipeline
 
 from core import fit, load_dataset, read_table
+from core.answers.new_rows import of_file
 from core.answers.predictions import fit_predictor
 from core.answers.settings import SOLVERS
 from core.export import sheets
 from core.export.script import write_script
 from core.linear.solvers import DIRECT_SOLVERS, PenalisedSolver
 from core.scaling.scalers import SCALERS
-from tests.conftest import hostile_table, noisy, solve, study_and_fit, with_classes, with_gaps
+from tests.conftest import as_file, hostile_table, noisy, solve, study_and_fit, with_classes, with_gaps
 
 pytestmark = pytest.mark.filterwarnings("ignore:An ill-conditioned")
 
@@ -118,7 +119,7 @@ def test_hostile_names_stay_text(reproduces):
     for table in (
         sheets.cleaned(study, result),
         sheets.scaled(study, result),
-        sheets.with_predictions(fit_predictor(study, result), frame),
+        sheets.with_predictions(of_file(fit_predictor(study, result), as_file(frame)[1])),
     ):
         content = sheets.to_csv(table)
         assert content.startswith(b"\xef\xbb\xbf")

@@ -1,8 +1,8 @@
-"""What does a fit, or a compared model, predict for new rows?"""
+"""What can a fit, or a compared model, predict from, and what did it learn from?"""
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -11,80 +11,133 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .. import limits
+from ..arrays import Indices, row_blocks
 from ..errors import InputError
-from ..prepare.columns import named_series, require_name
-from ..prepare.sources import Source
+from ..models.facts import OutliersByFold
+from ..options.parsers import to_text
+from ..prepare.cells import GAP, OTHER
+from ..prepare.columns import Column
+from ..prepare.outliers import fences
+from ..prepare.sources import Source, gap_marks
+from ..prepare.table import Inspection
 from ..prepare.terms import sources_of
 from .fits import Fit
 from .models import Chosen, trainable_rows
 from .study import Study
 
-Value = str | float | datetime
+Value = str | datetime
+
+_CELLS_PER_MEGABYTE = 50_000  # of the largest file allowed: a pipeline holds its matrix several times over
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
-    """A column that the row must have."""
+    """A column that a new row must have."""
 
-    name: str
-    example: Value  # from the first row that the fit used
-    levels: tuple[str, ...] = ()
-    low: float = -np.inf  # of the amounts that were fitted
+    source: Source
+    example: Value  # from the first row that was fitted, as it would be typed
+    holds_numbers: bool  # as amounts, or as labels
+    marks: list[float | str]  # of its gaps
+    labels: tuple[str, ...] = ()  # all that the table has, with the pooled ones
+    fitted: tuple[str, ...] = ()  # those of them that were learnt from
+    low: float = -np.inf  # of the amounts that were fitted, after any clipping
     high: float = np.inf
+
+    @property
+    def name(self) -> str:
+        return self.source.name
 
     def value(self, typed: Value | None) -> Value:
         """What was typed, if it still suits the column, and otherwise the example."""
-        suits = typed in self.levels if self.levels else type(typed) is type(self.example)
+        suits = typed in self.source.levels if self.source.levels else type(typed) is type(self.example)
         return typed if suits and typed is not None else self.example
-
-    def is_beyond(self, value: Value) -> bool:
-        return isinstance(value, float) and not self.low <= value <= self.high
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
     target: str
-    gives_probability: bool
     fields: list[Field]
     predict: Callable[[pd.DataFrame], NDArray[Any]]
     rows: int  # that it learnt from
+    gives_probability: bool = False
+    fills: bool = True
+    takes_any_label: bool = True
+    spare: tuple[Field, ...] = ()  # only filling a gap needs these
     noise: float = 0.0  # a prediction under this is only rounding
+    is_on_sample: bool = False  # and not on all the rows that its script takes
 
 
 def fit_predictor(study: Study, fit: Fit) -> Predictor:
     if not fit.has_answer:
         raise InputError(f"There is no fit to predict with: its outcome is {fit.outcome}.")
-    design, problem = study.design, fit.problem
-    fields = [_field(s, design.values[s][design.training]) for s in sources_of(fit.preprocessing.terms)]
-    target = fit.preprocessing.target.name
-    return Predictor(target, problem.has_classes, fields, fit.predict, problem.rows, problem.rounding)
+    design, problem, filler = study.design, fit.problem, fit.preprocessing.filler
+    values, sources = design.unfilled or design.values, sources_of(fit.preprocessing.terms)
+
+    def field(source: Source) -> Field:
+        return _field(source, values[source][design.training], study.table.columns[source.name])
+
+    return Predictor(
+        fit.preprocessing.target.name,
+        list(map(field, sources)),
+        fit.predict,
+        problem.rows,
+        gives_probability=problem.has_classes,
+        fills=filler is not None,
+        takes_any_label=False,
+        spare=tuple(field(s) for s in sources_of(filler.terms if filler else []) if s not in sources),
+        noise=problem.rounding,
+    )
 
 
-def model_predictor(chosen: Chosen) -> Predictor:
-    sample, rows = chosen.sample, trainable_rows(chosen)
-    training = sample.whole.take(rows)
+def model_predictor(chosen: Chosen, table: Inspection) -> Predictor:
+    sample, rows = chosen.sample, _affordable_rows(chosen)
+    training, is_on_sample = sample.whole.take(rows), len(rows) < len(sample.whole.y)
     with warnings.catch_warnings(action="ignore"):  # its verdict has told of them
         try:
             pipeline = chosen.pipeline.fit(training.table, training.y)
         except ValueError as error:
             raise InputError(f"There is no model to predict with. {str(error).splitlines()[0]}") from None
-    fields = [_field(source, values[rows]) for source, values in sample.values.items()]
-    return Predictor(sample.target, False, fields, partial(_predict, pipeline, fields), len(training.y))
+    if hasattr(pipeline, "ordinary"):
+        rows = rows[pipeline.ordinary(training.table)]
+    fields = []
+    for source, values in sample.values.items():
+        fitted = values[rows]
+        if OutliersByFold("clip") in sample.facts and not source.levels:
+            source = replace(source, fences=fences(fitted[~np.isnan(fitted)]))
+        fields.append(_field(source, fitted, table.columns[source.name]))
+    predict = partial(_predict, pipeline, len(sample.features))
+    return Predictor(sample.target, fields, predict, len(rows), is_on_sample=is_on_sample)
 
 
-def _predict(pipeline: Any, fields: list[Field], frame: pd.DataFrame) -> NDArray[Any]:
-    columns = dict(named_series(frame))
-    rows = pd.DataFrame({field.name: columns[require_name(columns, field.name)] for field in fields})
+def _affordable_rows(chosen: Chosen) -> Indices:
+    sample = chosen.sample
+    rows = np.arange(len(sample.whole.y))[trainable_rows(chosen)]
+    fits = len(rows) * len(sample.features) <= _CELLS_PER_MEGABYTE * limits.MEGABYTES.most
+    return rows if fits else sample.places
+
+
+def _predict(pipeline: Any, width: int, frame: pd.DataFrame) -> NDArray[Any]:
     try:
-        return np.asarray(pipeline.predict(rows))
+        return np.concatenate([pipeline.predict(frame.iloc[rows]) for rows in row_blocks(len(frame), width)])
     except ValueError as error:
         raise InputError(f"The model cannot take these rows. {str(error).splitlines()[0]}") from None
 
 
-def _field(source: Source, values: NDArray[Any]) -> Field:
+def _field(source: Source, values: NDArray[Any], column: Column) -> Field:
+    """`values` are those of the rows that were fitted."""
+    field = partial(Field, source, holds_numbers=column.numbers is not None, marks=gap_marks(column))
     if source.levels:
-        return Field(source.name, source.levels[values[0]], source.levels)
-    values = values[~np.isnan(values)]
-    if source.origin is not None:
-        return Field(source.name, (source.origin + pd.Timedelta(days=values[0])).round("min").to_pydatetime())
-    return Field(source.name, float(values[0]), low=float(values.min()), high=float(values.max()))
+        fitted = [source.levels[code] for code in np.unique(values)]
+        pooled = sorted(set(column.levels()[1]) - set(source.levels)) if OTHER in source.levels else []
+        labels = tuple(label for label in (*source.levels, *pooled) if label not in (GAP, OTHER))
+        return field(source.levels[values[0]], labels=labels, fitted=(*fitted, *pooled))
+    known = np.zeros(1) if np.isnan(values).all() else values[~np.isnan(values)]
+    low, high = np.clip([known.min(), known.max()], *source.fences or (None, None)).tolist()
+    example = to_text(float(f"{known[0]:.15g}")) if source.origin is None else date_of(source, known[0])
+    return field(example, low=low, high=high)
+
+
+def date_of(source: Source, days: float) -> datetime:
+    date: datetime = (source.origin + pd.Timedelta(days=days)).round("s").to_pydatetime()
+    return date

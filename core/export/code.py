@@ -25,6 +25,13 @@ class Step(NamedTuple):
     comment: str = ""
 
 
+class Constant(NamedTuple):
+    """A value that is written once, above the code that uses it."""
+
+    name: str
+    value: Any
+
+
 class _Group(NamedTuple):
     """Source in brackets, which can be broken at its commas."""
 
@@ -86,6 +93,9 @@ class Code:
         return "\n\n\n".join([top, *self.helpers.values()]) + ("\n" if self.helpers else "")
 
     def _source(self, value: Any) -> str | _Group:
+        if isinstance(value, Constant):
+            self.constants[value.name] = self.write(value.value, lead=len(f"{value.name} = "))
+            return value.name
         if isinstance(value, list | tuple):
             items = [self._source(item) for item in value]
             if isinstance(value, list):

@@ -9,6 +9,7 @@ from ..models.sample import Sample
 from ..prepare.values import as_text
 from ..text.fits import scaled_columns
 from ..text.models import METRICS
+from ..wording import number
 from .code import Code
 from .sheets import fresh_name
 from .templates import render
@@ -28,8 +29,9 @@ def table(chosen: Chosen) -> pd.DataFrame:
     """Every row that has a target, with its gaps and their marks. The pipeline takes durations as seconds."""
     sample = chosen.sample
     frame = sample.whole.table.copy()
-    for name in frame.select_dtypes("timedelta"):
-        frame[name] = frame[name].dt.total_seconds()
+    for source in sample.values:
+        if frame[source.name].dtype.kind == "m" and not source.levels:
+            frame[source.name] = frame[source.name].dt.total_seconds()
     frame[_target_name(sample)] = sample.whole.y
     if name := _sampled_name(sample):
         frame[name] = np.isin(np.arange(len(frame)), sample.places).astype(int)
@@ -55,4 +57,11 @@ def script(chosen: Chosen) -> str:
         sampled=sampled and repr(sampled),
         splitter=f"{code.use(type(splitter))}({folds}, random_state={sample.seed})",
         metric=finding.metric.value,
+        has_labels=any(source.levels for source in sample.values),
     )
+
+
+def printed(chosen: Chosen) -> str:
+    """What the script prints. A score that was copied from another scaler's may differ by chance."""
+    cell = chosen.finding.cells[chosen.scaler]
+    return f"score ≈ {number(cell.score, 2)}" if cell.reused else f"score = {number(cell.score, 6)}"

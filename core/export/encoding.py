@@ -1,73 +1,105 @@
 """The script's first steps: from the user's own columns to the model's."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
-from ..answers.fits import Preprocessing
-from ..libraries import sklearn
-from ..prepare.sources import GAP, OTHER, Source
-from ..prepare.terms import Term, sources_of
-from ..prepare.values import is_numeral
-from .code import Step, helpers
+import numpy as np
+import pandas as pd
 
-_AS_IT_IS = "passthrough"
+from ..answers.fits import Preprocessing
+from ..libraries import on_demand, sklearn
+from ..prepare.cells import OTHER
+from ..prepare.columns import Column
+from ..prepare.sources import Source, gap_marks
+from ..prepare.terms import sources_of, terms_of
+from ..prepare.values import is_numeral
+from .code import Constant, Step, helpers
+
+Table = dict[str, Column]
 
 
 def function_step(function: Callable[..., Any], **keywords: Any) -> Any:
     return sklearn().preprocessing.FunctionTransformer(function, kw_args=keywords)
 
 
-def plain_terms(preprocessing: Preprocessing) -> list[Term]:
-    """The columns that the script encodes, before any powers. Filling needs even those left out later."""
-    if preprocessing.filler:
-        return preprocessing.filler.terms
-    plain = {(t.source, t.level): Term(t.name, t.source, level=t.level) for t in preprocessing.terms}
-    return list(plain.values())
+def needed_sources(preprocessing: Preprocessing) -> list[Source]:
+    """The columns that the script reads. Filling needs even those that the fit left out."""
+    return sources_of(preprocessing.filler.terms if preprocessing.filler else preprocessing.terms)
 
 
-def encoding_steps(preprocessing: Preprocessing) -> list[Step]:
-    plain, terms = plain_terms(preprocessing), preprocessing.terms
-    steps = [Step("columns", _columns(plain))]
+def pipeline_class(preprocessing: Preprocessing, table: Table) -> Any:
+    """scikit-learn's own refuses a whole frame for one gap."""
+    if preprocessing.filler or _are_plain(preprocessing, table):
+        return sklearn().pipeline.Pipeline
+    return helpers().GapPipeline
+
+
+def encoding_steps(preprocessing: Preprocessing, table: Table) -> Iterator[Step]:
+    sources, terms = needed_sources(preprocessing), preprocessing.terms
+    plain = _are_plain(preprocessing, table)
+    yield Step("columns", _library_reader(sources) if plain else _own_reader(sources, table))
+    places = {(term.source, term.level): j for j, term in enumerate(terms_of(sources, 1))}
+    fences = {places[source, None]: source.fences for source in sources if source.fences}
+    clip = function_step(helpers().clip, fences=Constant("FENCES", fences))
+    if fences:
+        yield Step("clip", clip)
     if preprocessing.filler:
-        steps.append(Step("fill", helpers().FillGaps()))
-    places = {(term.source, term.level): j for j, term in enumerate(plain)}
+        yield Step("fill", helpers().FillGaps())
+        if fences:
+            yield Step("clip_filled", clip)
     columns, powers = [places[term.source, term.level] for term in terms], [term.power for term in terms]
-    low, high = [-math.inf], [math.inf]
-    if preprocessing.filler and any(term.source.fences for term in terms):  # a filled value is clipped too
-        low, high = map(list, zip(*(term.source.fences or (-math.inf, math.inf) for term in terms)))
-    if columns != list(range(len(plain))) or max(powers) > 1 or max(low) > -math.inf:
-        chosen = function_step(helpers().terms, columns=columns, powers=powers, low=low, high=high)
-        steps.append(Step("terms", chosen))
-    return steps
+    if columns != list(range(len(places))) or max(powers) > 1:
+        yield Step("terms", function_step(helpers().terms, columns=columns, powers=powers))
 
 
-def _columns(plain: list[Term]) -> Any:
-    encoders = {
-        source.name: _encoder(source, [term for term in plain if term.source is source])
-        for source in sources_of(plain)
-    }
-    groups = groupby(encoders, key=encoders.__getitem__)  # neighbours that pass as they are go together
-    parts = [(f"part{k}", encoder, list(names)) for k, (encoder, names) in enumerate(groups, 1)]
+def _are_plain(preprocessing: Preprocessing, table: Table) -> bool:
+    """Whether scikit-learn alone reads the user's frame as the fit did.
+
+    A name such as 2019 may be a number in that frame, which scikit-learn would take for a place.
+    """
+
+    def is_plain(source: Source) -> bool:
+        column = table[source.name]
+        stored = column.values.stored
+        if column.marks or column.series is not stored or (column.gap_count and not preprocessing.filler):
+            return False
+        if not source.levels:
+            return isinstance(stored.dtype, np.dtype) and stored.dtype.kind in "fiu"
+        are_words = not any(level in (OTHER, "True", "False") or is_numeral(level) for level in source.levels)
+        return isinstance(stored.dtype, pd.StringDtype) and are_words and not source.gap_level
+
+    return all(name[:1].isalpha() for name in table) and all(map(is_plain, needed_sources(preprocessing)))
+
+
+def _neighbours(sources: list[Source]) -> Iterator[tuple[str, list[Source]]]:
+    """Those of a kind go together, so that the columns keep the equation's order."""
+    groups = groupby(sources, key=lambda source: (bool(source.levels), source.day_first))
+    for number, ((has_levels, _), group) in enumerate(groups, 1):
+        yield f"{'labels' if has_levels else 'amounts'}{number}", list(group)
+
+
+def _library_reader(sources: list[Source]) -> Any:
+    def encoder(group: list[Source]) -> Any:
+        if not group[0].levels:
+            return "passthrough"
+        levels = [list(source.levels) for source in group]
+        return sklearn().preprocessing.OneHotEncoder(categories=levels, drop="first", sparse_output=False)
+
+    parts = [(name, encoder(group), [s.name for s in group]) for name, group in _neighbours(sources)]
     return sklearn().compose.ColumnTransformer(parts)
 
 
-def _encoder(source: Source, terms: list[Term]) -> Any:
-    if source.levels:
-        return _label_encoder(source, [term.level or "" for term in terms])
-    if not source.fences and not source.marks:
-        return _AS_IT_IS
-    marks = [float(mark) if is_numeral(mark) else mark for mark in source.marks]
-    return function_step(helpers().amounts, gap_marks=marks, limits=source.fences or (None, None))
+def _own_reader(sources: list[Source], table: Table) -> Any:
+    parts = [(name, _own_encoder(group, table)) for name, group in _neighbours(sources)]
+    return parts[0][1] if len(parts) == 1 else sklearn().pipeline.FeatureUnion(parts)
 
 
-def _label_encoder(source: Source, levels: list[str]) -> Any:
-    """scikit-learn's own serves where the labels are plain text in any frame."""
-    are_plain = not any(level in (OTHER, "True", "False") or is_numeral(level) for level in source.levels)
-    if are_plain and source.gap_level not in levels:
-        options = {"categories": [levels], "handle_unknown": "ignore", "sparse_output": False}
-        return sklearn().preprocessing.OneHotEncoder(**options)
-    common = [level for level in source.levels if level not in (GAP, OTHER)] if OTHER in source.levels else []
-    gaps = {"gap_marks": list(source.marks), "gap_level": source.gap_level}
-    return function_step(helpers().indicators, levels=levels, **gaps, common=common)
+def _own_encoder(group: list[Source], table: Table) -> Any:
+    marks = {source.name: gap_marks(table[source.name]) for source in group if source.marks} or None
+    if group[0].levels:
+        gap_levels = {source.name: source.gap_level for source in group if source.gap_level}
+        return helpers().Indicators({s.name: list(s.levels) for s in group}, marks, gap_levels or None)
+    origins = {source.name: str(source.origin) for source in group if source.origin is not None}
+    amounts = on_demand("..prepare.transformers", __package__).Amounts
+    return amounts([source.name for source in group], marks, origins or None, group[0].day_first)

@@ -13,23 +13,25 @@ from ..libraries import sklearn
 from ..linear.logistic import LogisticProblem
 from ..linear.scaled import condition_number
 from ..linear.solvers import DIRECT_SOLVERS, REFERENCE, GradedSolver, exact_logistic, penalised_solvers
-from ..prepare.terms import sources_of
+from ..options.groups import SolverOptions
 from ..scaling import reshaping
 from ..scaling.scalers import SCALERS
 from ..text.fits import scaled_columns, words
+from ..wording import number
 from .code import Code, Step, helpers
-from .encoding import encoding_steps, function_step, plain_terms
+from .encoding import encoding_steps, function_step, needed_sources, pipeline_class
 from .sheets import holdout_name
 from .templates import render
 
 _CHECKED_CELLS = 2_000_000  # at a time
+_DAYS = "In data.csv {!r} counts days since {}. The model takes dates too."
 
 
 def write_script(study: Study, fit: Fit) -> str:
     code = Code(imports={"sklearn": {"metrics"}})
-    code.use(sklearn().pipeline.Pipeline)
-    steps = [*encoding_steps(fit.preprocessing), *_scale(study, fit), *_solve(fit)]
-    sources, target = sources_of(plain_terms(fit.preprocessing)), study.design.target
+    preprocessing, table = fit.preprocessing, study.table.columns
+    steps = [*encoding_steps(preprocessing, table), *_scale(study, fit), *_solve(fit)]
+    sources, target = needed_sources(preprocessing), study.design.target
     return render(
         "model.py.jinja",
         code,
@@ -37,12 +39,26 @@ def write_script(study: Study, fit: Fit) -> str:
         target.source.name,
         {source.name: source.levels for source in (*sources, target.source) if source.levels},
         summary=_summary(fit),
+        pipeline=code.use(pipeline_class(preprocessing, table)),
         steps=[(step.comment, code.write((step.name, step.estimator), indent=4)) for step in steps],
-        comments=[f"{s.name!r} counts days since {s.origin}." for s in sources if s.origin is not None],
+        comments=[_DAYS.format(s.name, s.origin) for s in sources if s.origin is not None],
         positive=None if target.level is None else repr(target.level),
         has_classes=fit.problem.has_classes,
         held=repr(holdout_name(study.design)) if fit.problem.holdout else None,
     )
+
+
+def printed(study: Study, fit: Fit) -> str:
+    """What the script prints. It may hold the accurate fit in this one's place."""
+    if _own_estimator(fit) is None:
+        fit = study.fit(fit.scaler, REFERENCE, SolverOptions())
+    problem, figures = fit.problem, dict[str, float | None]()
+    for prefix, scores in (("holdout_", fit.holdout), ("", fit.scores)):
+        if scores and problem.has_classes:
+            figures |= {f"{prefix}log_loss": scores.loss, f"{prefix}accuracy": scores.accuracy}
+        if scores:
+            figures[f"{prefix}mse"] = scores.mse
+    return "\n".join(f"{name} = {number(value, 6, problem.loss_noise)}" for name, value in figures.items())
 
 
 def _library_scaler(study: Study, fit: Fit) -> Any:
@@ -114,7 +130,7 @@ def _solve(fit: Fit) -> Iterator[Step]:
         yield Step("fit", exact_logistic(problem.intercept, 0.0), "With no penalty.")
     else:
         if len(separating) < len(problem.names):
-            yield Step("spare", function_step(helpers().spare, penalised=separating))
+            yield Step("spare", helpers().Spare(separating))
         why = "Separable classes have no best fit without a penalty, so this keeps the default C=1."
         yield Step("fit", exact_logistic(problem.intercept, 1.0), why)
 

@@ -4,13 +4,21 @@ import math
 
 from markupsafe import Markup
 
-from ..answers.best_fit import uncertainty, unscaling
+from ..answers.best_fit import Unscaling, uncertainty, unscaling
 from ..answers.fits import Fit
+from ..arrays import Array
 from ..linear.inference import Inference
 from ..linear.problem import INTERCEPT
 from ..text.fits import error_title
+from ..text.predictions import clipping
 from ..wording import number, short
 from . import parts
+
+_MOST_TERMS = 2
+_MIXING = (
+    "Whitening mixes the z-scores, by their correlation matrix to the power −1/2. So first multiply the "
+    "scaled coefficients by that matrix, and then divide each by its spread."
+)
 
 
 def _name(label: str) -> Markup:
@@ -19,7 +27,13 @@ def _name(label: str) -> Markup:
 
 
 def coefficient_table(fit: Fit) -> Markup:
-    """Coefficients in original units, with their uncertainty where the fit has any."""
+    """Under the fences, if the columns are clipped."""
+    fences = clipping(fit)
+    return parts.joined(parts.plain(fences) if fences else "", _coefficients(fit))
+
+
+def _coefficients(fit: Fit) -> Markup:
+    """In original units, with their uncertainty where the fit has any."""
     problem = fit.problem
     if fit.weights is None:
         scaled = zip(problem.labels, fit.theta)
@@ -62,11 +76,26 @@ def unscaling_table(fit: Fit) -> Markup:
         centre = number(fitted.centre[j], 6, noise=1e-15 * problem.features.magnitude[j])
         spread = number(fitted.spread[j], 6)
         division = f"{number(found.unmixed[j], 6)} ÷ {spread} = {number(found.original[j], 6)}"
-        if fitted.whitening is not None:
-            division = f"unmixed: {division}"
         rows.append([_name(name), centre, spread, number(found.scaled[j], 6), parts.inert(division)])
     if problem.intercept and fit.weights is not None:
         scaled, shift = (number(value, 6, noise=problem.rounding) for value in (fit.theta[0], found.shift))
         original = number(problem.denoised(fit.weights)[0], 6)
         rows.append([INTERCEPT, "", "", scaled, f"{scaled} − Σ coefficient·centre ({shift}) = {original}"])
-    return parts.table(rows)
+    if fitted.whitening is None:
+        return parts.table(rows)
+    steps = ["Unmixed", *(_unmixing(row, found, j) for j, row in enumerate(fitted.whitening)), ""]
+    table = parts.table([[*row[:4], step, row[4]] for row, step in zip(rows, steps)])
+    return parts.joined(parts.plain(_MIXING), table)
+
+
+def _unmixing(row: Array, found: Unscaling, j: int) -> Markup:
+    """One row of the whitening matrix times the scaled coefficients. Of many terms, its own stands alone."""
+    shown = range(len(row)) if len(row) <= _MOST_TERMS else [j]
+    terms = [f"{_signed(row[k])}·{_signed(found.scaled[k])}" for k in shown]
+    if len(shown) < len(row):
+        terms.append(f"{_signed(row @ found.scaled - row[j] * found.scaled[j])} from the others")
+    return parts.inert(f"{' + '.join(terms)} = {number(found.unmixed[j], 6)}")
+
+
+def _signed(value: float) -> str:
+    return f"({number(value, 6)})" if value < 0 else number(value, 6)

@@ -13,7 +13,7 @@ from core.answers.study import Study
 from core.export import compared
 from core.export.files import File, fit_files, model_files
 from core.export.report import Origin
-from core.export.script import write_script
+from core.export.script import printed, write_script
 from core.linear.solvers import REFERENCE, penalised_solvers
 from core.markup import parts
 from core.models.catalog import MODELS
@@ -21,6 +21,7 @@ from core.scaling.scalers import SCALERS
 from core.text import models as text
 from core.text.command import export_command, fit_command
 from core.text.fits import equation_of, explanation, sample_preparation, solver_title, title_of
+from core.text.predictions import clipping
 from core.wording import sentences
 from ui.state.lab import Lab
 from ui.views.models import cross_validate
@@ -31,6 +32,7 @@ class Offer(NamedTuple):
     files: dict[str, File]
     command: str
     script: Callable[[], str]
+    printed: Callable[[], str]
     predictor: Callable[[], Predictor]
 
 
@@ -50,12 +52,15 @@ def equation(lab: Lab, verdict: DeltaGenerator) -> Offer:
         show.answer(heading, sentences(*explanation(fit)))
         if fit.weights is not None:
             show.html(parts.equation(equation_of(fit)))
+        if fences := clipping(fit):
+            show.html(parts.plain(fences))
         show.preparation(lab.study, fit)
     origin = Origin(lab.settings.change(scaler=scaler, solver=solver), lab.workspace.source, lab.table.notes)
     return Offer(
         fit_files(lab.study, fit, origin),
-        fit_command(origin.settings, origin.source),
+        fit_command(origin.settings, origin.file),
         partial(lab.ask, write_script, fit),
+        partial(lab.ask, printed, fit),
         partial(lab.ask, fit_predictor, fit),
     )
 
@@ -84,7 +89,8 @@ def compared_model(lab: Lab, name: str, verdict: DeltaGenerator) -> Offer:
     origin = Origin(lab.settings, lab.workspace.source, lab.table.notes)
     return Offer(
         model_files(chosen, origin),
-        export_command(origin.settings, origin.source),
+        export_command(origin.settings, origin.file),
         partial(lab.latest, compared.script, chosen),
-        partial(lab.latest, model_predictor, chosen),
+        partial(compared.printed, chosen),
+        partial(lab.latest, model_predictor, chosen, lab.inspection),
     )

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from core.errors import InputError
 from ui.widgets import show
 from ui.widgets.binding import session
 
@@ -44,8 +45,13 @@ def deliver(name: str, make: Callable[[], bytes]) -> None:
         if downloads.get(name) == click:
             del downloads[name]
 
-    with st.spinner(f"Making {name}"):
-        content = make()
+    try:
+        with st.spinner(f"Making {name}"):
+            content = make()
+    except InputError as error:
+        gone()
+        show.error(f"Could not make {name}. {error}")
+        return
     with st.container(key=f"download-{click}"):
         st.download_button("Fetch", content, name, key=click, on_click=gone)
         show.script(_FETCH.format(click=click), click)
