@@ -14,7 +14,7 @@ with st.container(horizontal=True):
     model = lab.settings.picks.model
     titles = {"": "The equation"} | {name: MODELS[name].title for name in export.models_on_offer(lab)}
     controls.menu(
-        "model", "Model", titles, model or "", lambda name: lab.session.change(model=name or None), width=230
+        "model", "Model", titles, model or "", lambda name: lab.session.change(model=name or None), width=210
     )
     offer = export.compared_model(lab, model, verdict) if model else export.equation(lab, verdict)
 
@@ -29,12 +29,7 @@ for name, file in offer.files.items():
 view, tab = controls.tabs(lab, {"code": "Code", "predict": "Predict"})
 with tab:
     if view == "code":
-        show.note("The command that repeats this")
-        st.code(offer.command, "bash", wrap_lines=True)
-        show.note("What model.py prints, rounded")
-        st.code(offer.printed(), None)
-        show.note("model.py")
-        st.code(offer.script())
+        export.code(offer)
     else:
         with st.spinner("Fitting"):
             predictor = offer.predictor()

@@ -81,7 +81,7 @@ def test_cells_come_back_as_written_and_only_a_bad_row_is_flagged(predictor_of):
     assert (figures(rows)[1] is None) == (predictor_of is equation)  # a compared model takes any label
     assert (rows[0][1], rows[3][1]) == ("", "")
     assert "“city” holds a label that no fitted row has" in rows[1][1]
-    assert "“km” holds no number" in rows[2][1]
+    assert "“km” is not a number" in rows[2][1]
 
 
 def test_text_among_numbers_is_no_gap_to_fill():
@@ -181,6 +181,14 @@ def test_a_list_stays_a_list():
     assert Settings().change(weights="10,100,0.001,0").generator.weights == (10, 100, 0.001, 0)
     with pytest.raises(InputError, match="write 10000"):
         Settings().change(weights="0,10,000")
+
+
+def test_the_page_shows_the_scripts_steps_first_and_its_figure():
+    app = visit(session_with(data="five_rows", scaler="squash"), "export")
+    steps, whole = (block.value for block in app.code[1:3])
+    assert "SoftClip()" in steps and "class SoftClip" not in steps and "class SoftClip" in whole
+    app = visit(session_with(data="five_rows"), "export")
+    assert any("model.py prints mse = 0.0534." in part.proto.body for part in app.get("html"))
 
 
 def test_the_page_asks_and_then_says_that_its_preview_is_a_part():

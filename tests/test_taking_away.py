@@ -91,7 +91,7 @@ def test_a_compared_models_script_predicts_the_original_frame(tmp_path):
     chosen = chosen_model(frame, "ridge", target="y", features=["x1", *COLUMNS], **options)
     ran = run(model_files(chosen, ORIGIN), tmp_path)
     np.testing.assert_allclose(ran["model"].predict(frame), ran["model"].predict(ran["X"]), rtol=1e-5)
-    assert float(compared.printed(chosen).split()[-1]) == pytest.approx(ran["score"], rel=1e-4)
+    assert float(compared.printed(chosen)[0].split()[-1]) == pytest.approx(ran["score"], rel=1e-4)
     with pytest.warns(UserWarning, match="unknown categories"):
         ran["model"].predict(frame.assign(signs="never seen"))
     as_iso = frame.assign(**{"dates as text": DAYS.astype(str)})
@@ -143,7 +143,7 @@ def test_the_page_knows_what_the_script_prints(frame, options, tmp_path, capsys)
     run(fit_files(study, found, ORIGIN), tmp_path)
     said, printed = (
         {name: float(value) for name, value in re.findall(r"(\w+) = (.*)", text)}
-        for text in (script.printed(study, found), capsys.readouterr().out)
+        for text in ("\n".join(script.printed(study, found)), capsys.readouterr().out)
     )
     assert said == pytest.approx(printed, rel=1e-5)
 

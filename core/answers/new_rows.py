@@ -146,7 +146,8 @@ def _labels(field: Field, cells: _Cells) -> tuple[pd.Series, dict[Trouble, Mask]
     column = pd.Series(labels, dtype="str").take(codes).reset_index(drop=True)
     gaps = column.isna().to_numpy()
     unseen = ~gaps & ~column.isin(field.fitted).to_numpy()
-    return column, {Trouble.UNREAD: cells.unread, Trouble.GAP: gaps & ~cells.unread, Trouble.UNSEEN: unseen}
+    gaps = gaps & ~cells.unread & (GAP not in field.fitted)  # a level of its own is a label like any other
+    return column, {Trouble.UNREAD: cells.unread, Trouble.GAP: gaps, Trouble.UNSEEN: unseen}
 
 
 def _amounts(field: Field, cells: _Cells) -> tuple[pd.Series, dict[Trouble, Mask]]:

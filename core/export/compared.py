@@ -61,7 +61,7 @@ def script(chosen: Chosen) -> str:
     )
 
 
-def printed(chosen: Chosen) -> str:
+def printed(chosen: Chosen) -> list[str]:
     """What the script prints. A score that was copied from another scaler's may differ by chance."""
     cell = chosen.finding.cells[chosen.scaler]
-    return f"score ≈ {number(cell.score, 2)}" if cell.reused else f"score = {number(cell.score, 6)}"
+    return [f"score ≈ {number(cell.score, 2)}" if cell.reused else f"score = {number(cell.score, 6)}"]

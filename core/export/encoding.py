@@ -66,8 +66,10 @@ def _are_plain(preprocessing: Preprocessing, table: Table) -> bool:
             return False
         if not source.levels:
             return isinstance(stored.dtype, np.dtype) and stored.dtype.kind in "fiu"
+        if source.gap_level:
+            return False
         are_words = not any(level in (OTHER, "True", "False") or is_numeral(level) for level in source.levels)
-        return isinstance(stored.dtype, pd.StringDtype) and are_words and not source.gap_level
+        return isinstance(stored.dtype, pd.StringDtype) and are_words and len(source.levels) > 1
 
     return all(name[:1].isalpha() for name in table) and all(map(is_plain, needed_sources(preprocessing)))
 

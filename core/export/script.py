@@ -48,8 +48,8 @@ def write_script(study: Study, fit: Fit) -> str:
     )
 
 
-def printed(study: Study, fit: Fit) -> str:
-    """What the script prints. It may hold the accurate fit in this one's place."""
+def printed(study: Study, fit: Fit) -> list[str]:
+    """The lines that the script prints, rounded. It may hold the accurate fit in this one's place."""
     if _own_estimator(fit) is None:
         fit = study.fit(fit.scaler, REFERENCE, SolverOptions())
     problem, figures = fit.problem, dict[str, float | None]()
@@ -58,7 +58,7 @@ def printed(study: Study, fit: Fit) -> str:
             figures |= {f"{prefix}log_loss": scores.loss, f"{prefix}accuracy": scores.accuracy}
         if scores:
             figures[f"{prefix}mse"] = scores.mse
-    return "\n".join(f"{name} = {number(value, 6, problem.loss_noise)}" for name, value in figures.items())
+    return [f"{name} = {number(value, 6, problem.loss_noise)}" for name, value in figures.items()]
 
 
 def _library_scaler(study: Study, fit: Fit) -> Any:

@@ -34,3 +34,12 @@ def render(
         is_guarded=any(guard(text) != text for text in texts),
         **values,
     )
+
+
+def abridged(script: str) -> str:
+    """Its summary and its own steps, if copies of our helpers would bury them. Otherwise all of it."""
+    head, mark, steps = script.partition("\nFEATURES = ")
+    if "\nclass " not in head:
+        return script
+    summary = head.partition('"""\n')[0]
+    return f'{summary}"""\n\n# The imports and helpers are left out here.\n{mark}{steps}'

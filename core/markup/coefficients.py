@@ -14,6 +14,7 @@ from ..text.predictions import clipping
 from ..wording import number, short
 from . import parts
 
+_LONG_TEXT = 400
 _MOST_TERMS = 2
 _MIXING = (
     "Whitening mixes the z-scores, by their correlation matrix to the power −1/2. So first multiply the "
@@ -26,10 +27,16 @@ def _name(label: str) -> Markup:
     return parts.inert(short(label, 48))
 
 
+def fences(fit: Fit) -> Markup:
+    """Empty if nothing is clipped. A long list scrolls, as a long equation does."""
+    said = clipping(fit)
+    if not said:
+        return Markup()
+    return parts.plain(said) if len(said) < _LONG_TEXT else parts.equation(said)
+
+
 def coefficient_table(fit: Fit) -> Markup:
-    """Under the fences, if the columns are clipped."""
-    fences = clipping(fit)
-    return parts.joined(parts.plain(fences) if fences else "", _coefficients(fit))
+    return parts.joined(fences(fit), _coefficients(fit))
 
 
 def _coefficients(fit: Fit) -> Markup:

@@ -49,8 +49,8 @@ def remark(flag: Flag, predictor: Predictor) -> str:
     field, name = flag.field, quote(flag.field.name)
     source = field.source
     if flag.trouble is Trouble.UNREAD:
-        example = "number, such as 1,234.5" if source.origin is None else "date, such as 2024-01-31"
-        return f"{name} holds no {example}."
+        example = "number like 1,234.5" if source.origin is None else "date like 2024-01-31"
+        return f"{name} is not a {example}."
     if flag.trouble is Trouble.GAP and predictor.fills:
         return f"{name} has a gap, which was filled."
     if flag.trouble is Trouble.GAP:
@@ -93,6 +93,8 @@ def summary(found: Predictions) -> list[str]:
     for trouble, what in _SUMMARIES.items():
         if flags := [flag for flag in found.flags if flag.trouble is trouble]:
             rows = int(np.logical_or.reduce([flag.rows for flag in flags]).sum())
+            if trouble is Trouble.GAP and found.predictor.fills:
+                what += " that was filled"
             columns = names(flag.field.name for flag in flags)
             lines.append(f"{count(rows, 'row')} {'has' if rows == 1 else 'have'} {what}: {columns}.")
     return lines

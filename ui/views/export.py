@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.answers.models import choose, require_suitable
@@ -14,15 +15,16 @@ from core.export import compared
 from core.export.files import File, fit_files, model_files
 from core.export.report import Origin
 from core.export.script import printed, write_script
+from core.export.templates import abridged
 from core.linear.solvers import REFERENCE, penalised_solvers
 from core.markup import parts
+from core.markup.coefficients import fences
 from core.models.catalog import MODELS
 from core.scaling.scalers import SCALERS
 from core.text import models as text
 from core.text.command import export_command, fit_command
 from core.text.fits import equation_of, explanation, sample_preparation, solver_title, title_of
-from core.text.predictions import clipping
-from core.wording import sentences
+from core.wording import join, sentences
 from ui.state.lab import Lab
 from ui.views.models import cross_validate
 from ui.widgets import controls, model, show
@@ -32,7 +34,7 @@ class Offer(NamedTuple):
     files: dict[str, File]
     command: str
     script: Callable[[], str]
-    printed: Callable[[], str]
+    printed: Callable[[], list[str]]
     predictor: Callable[[], Predictor]
 
 
@@ -52,8 +54,8 @@ def equation(lab: Lab, verdict: DeltaGenerator) -> Offer:
         show.answer(heading, sentences(*explanation(fit)))
         if fit.weights is not None:
             show.html(parts.equation(equation_of(fit)))
-        if fences := clipping(fit):
-            show.html(parts.plain(fences))
+        if clipped := fences(fit):
+            show.html(clipped)
         show.preparation(lab.study, fit)
     origin = Origin(lab.settings.change(scaler=scaler, solver=solver), lab.workspace.source, lab.table.notes)
     return Offer(
@@ -94,3 +96,14 @@ def compared_model(lab: Lab, name: str, verdict: DeltaGenerator) -> Offer:
         partial(compared.printed, chosen),
         partial(lab.latest, model_predictor, chosen, lab.inspection),
     )
+
+
+def code(offer: Offer) -> None:
+    show.note("The command that repeats this")
+    st.code(offer.command, "bash", wrap_lines=True)
+    show.html(parts.plain(f"model.py prints {join(offer.printed(), 8)}."))
+    script = offer.script()
+    st.code(part := abridged(script))
+    if part != script:
+        with st.expander("All of model.py"):
+            st.code(script)
