@@ -76,7 +76,7 @@ def _solver(lab: Lab) -> str:
     controls.menu("one_solver", "Solver", titles, solver, choose_solver, width=210)
     if solver in penalised_solvers():
         tip = "scikit-learn's alpha, or for classes 1/C."
-        controls.amount("penalty", "Penalty", lab.settings.solver.penalty, tip, width=150)
+        controls.typed_number("penalty", "Penalty", lab.settings.solver.penalty, help=tip, width=150)
     return solver
 
 
