@@ -134,10 +134,5 @@ def _field(source: Source, values: NDArray[Any], column: Column) -> Field:
         return field(source.levels[values[0]], labels=labels, fitted=(*fitted, *pooled))
     known = np.zeros(1) if np.isnan(values).all() else values[~np.isnan(values)]
     low, high = np.clip([known.min(), known.max()], *source.fences or (None, None)).tolist()
-    example = to_text(float(f"{known[0]:.15g}")) if source.origin is None else date_of(source, known[0])
+    example = to_text(float(f"{known[0]:.15g}")) if source.origin is None else source.date(known[0])
     return field(example, low=low, high=high)
-
-
-def date_of(source: Source, days: float) -> datetime:
-    date: datetime = (source.origin + pd.Timedelta(days=days)).round("s").to_pydatetime()
-    return date

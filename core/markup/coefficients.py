@@ -9,8 +9,8 @@ from ..answers.fits import Fit
 from ..arrays import Array
 from ..linear.inference import Inference
 from ..linear.problem import INTERCEPT
+from ..text.fences import clipping
 from ..text.fits import error_title
-from ..text.predictions import clipping
 from ..wording import number, short
 from . import parts
 

@@ -1,6 +1,7 @@
 """A column of the table, and how it is read as amounts or as labels: for the fit, and for new rows."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,15 @@ class Source:
 
     def days(self, dates: pd.Series) -> Array:
         return np.asarray((dates - self.origin) / pd.Timedelta(days=1), dtype=np.float64)
+
+    def date(self, days: float) -> datetime:
+        """To the second."""
+        date: datetime = (
+            (pd.Timestamp(self.origin).floor("us").as_unit("us") + timedelta(days=days))
+            .round("s")
+            .to_pydatetime()
+        )
+        return date
 
     def _codes(self, column: Column, rows: Rows) -> Indices:
         codes, found = column.levels(rows)

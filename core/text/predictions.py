@@ -3,12 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ..answers.fits import Fit
 from ..answers.new_rows import Flag, Predictions, Trouble
-from ..answers.predictions import Predictor, date_of
-from ..prepare.sources import Source
-from ..prepare.terms import sources_of
+from ..answers.predictions import Predictor
 from ..wording import count, names, number, quote, sentences, short
+from .fences import span
 
 NO_PREDICTION = "No prediction"
 
@@ -32,19 +30,6 @@ def learnt(predictor: Predictor) -> str:
     return f"Learnt from {count(predictor.rows, 'row')}."
 
 
-def _span(source: Source, *ends: float) -> str:
-    if source.origin is None:
-        return " to ".join(number(end, 6) for end in ends)
-    return " to ".join(str(date_of(source, days)).removesuffix(" 00:00:00") for days in ends)
-
-
-def clipping(fit: Fit) -> str:
-    """The equation takes its columns within these fences. Empty if there are none."""
-    sources = sources_of(fit.preprocessing.terms)
-    spans = [f"{quote(s.name)} from {_span(s, *s.fences)}" for s in sources if s.fences]
-    return f"Each value is first clipped to its fences: {'; '.join(spans)}." if spans else ""
-
-
 def remark(flag: Flag, predictor: Predictor) -> str:
     field, name = flag.field, quote(flag.field.name)
     source = field.source
@@ -58,8 +43,8 @@ def remark(flag: Flag, predictor: Predictor) -> str:
     if flag.trouble is Trouble.UNSEEN:
         return f"{name} holds a label that no fitted row has."
     if flag.trouble is Trouble.CLIPPED and source.fences:
-        return f"{name} was clipped to its fences, {_span(source, *source.fences)}."
-    return f"This extrapolates: {name} was fitted from {_span(source, field.low, field.high)}."
+        return f"{name} was clipped to its fences, {span(source, *source.fences)}."
+    return f"This extrapolates: {name} was fitted from {span(source, field.low, field.high)}."
 
 
 def remarks(found: Predictions) -> pd.Series:
