@@ -9,6 +9,7 @@ from core.answers.study import Study
 from core.models.findings import Finding
 from core.models.sample import Sample
 from core.text import models
+from core.text.fences import clipping
 from core.text.fits import (
     equation_of,
     error_title,
@@ -54,6 +55,8 @@ def fit(study: Study, found: Fit, reader_notes: list[str]) -> str:
     equation = []
     if found.weights is not None:
         equation = [textwrap.fill(equation_of(found), _WIDTH, subsequent_indent="    ")]
+    if fences := clipping(found):
+        equation += _wrapped(fences)
     decisions = _bullets([*reader_notes, *notes(found.preprocessing.facts)])
     return _paragraphs(head, equation, _table(_coefficients(found)), _table(_figures(found)), decisions)
 

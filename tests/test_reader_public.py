@@ -46,7 +46,7 @@ def test_practice_tables_keep_their_rows(shared, file, shape):
     entry = next(entry for entry in _manifest(shared / "practice") if entry["file"] == file)
     table = read_table(shared / "practice" / file, missing=-200)
     used = table.frame[_named(table.frame, [entry["target"], *entry["fit"]["features"]])]
-    assert (table.frame.shape, table.frame.attrs) == (shape, {})
+    assert (table.frame.shape, table.frame.attrs.get("rows_unread")) == (shape, None)
     assert len(used.select_dtypes("number").dropna()) == entry["fit"]["rows_used"]
     assert len(table.notes) <= 3
 

@@ -105,6 +105,14 @@ def test_the_script_guesses_no_order_of_dates(tmp_path):
         model.predict(frame.assign(c="01/02/2024"))
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_a_compared_models_script_keeps_the_order_of_the_files_dates(tmp_path):
+    written = table_with(DAYS.dt.strftime("%d/%m/%Y %H:%M"))
+    frame = read_table(as_file(written)[1]).frame
+    model = run(model_files(chosen_model(frame, target="y", features=["c"]), ORIGIN), tmp_path)["model"]
+    np.testing.assert_allclose(model.predict(written), model.predict(frame))
+
+
 def test_names_that_are_not_text(tmp_path):
     frame = table_with(cycle("a", "b")).set_axis([2019, 0, ("a", 1)], axis=1)
     model = run(fit_files(*study_and_fit(frame, target="0"), ORIGIN), tmp_path)["model"]

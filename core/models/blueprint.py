@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..libraries import on_demand, sklearn
 from ..options.groups import DesignOptions
@@ -97,7 +96,7 @@ def _amount_reader(columns: dict[Source, Column], options: DesignOptions) -> Any
     if options.outliers == "keep" and options.degree == 1 and all(map(_is_plain, columns.values())):
         return sklearn().compose.ColumnTransformer([("amounts", "passthrough", names)], **_SAME_NAMES)
     origins = {source.name: str(source.origin) for source in sources if source.origin is not None}
-    day_first = any(_is_day_first(column) for column in columns.values() if column.name in origins)
+    day_first = next((source.day_first for source in sources if source.day_first is not None), None)
     return _own().Amounts(names, _gap_marks(sources), origins or None, day_first)
 
 
@@ -119,12 +118,6 @@ def _amount_steps(columns: dict[Source, Column], options: DesignOptions) -> Step
         strategy="median", add_indicator=has_gaps, keep_empty_features=has_gaps
     )
     return [*steps, ("fill", fill)]
-
-
-def _is_day_first(column: Column) -> bool:
-    assert column.dates is not None
-    usual = pd.to_datetime(column.series, format="mixed", errors="coerce", utc=True).dt.tz_localize(None)
-    return bool((usual != column.dates)[column.dates.notna()].any())
 
 
 def _most_levels(source: Source) -> int:

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.answers.settings import OPTIONS
-from core.options.parsers import Number, Several, to_text
+from core.options.parsers import Several, to_text, typed_amount
 from core.wording import names
 from ui.state.lab import Lab
 from ui.widgets.binding import Apply, bind, bound, session, setting
@@ -34,23 +34,13 @@ def toggle(name: str, label: str, value: bool, tip: str, apply: Apply | None = N
     st.toggle(label, value, help=tip, **bound(name, value, apply))
 
 
-def amount(name: str, label: str, value: float, tip: str | None = None, **options: Any) -> None:
-    """A number within the option's own bounds."""
-    bounds = OPTIONS[name].parser
-    assert isinstance(bounds, Number)
-    kind: Any = int if bounds.whole else float
-    low, high, shown = kind(bounds.low), kind(bounds.high), kind(value)
-    look = "%d" if bounds.whole else "%g"
-    st.number_input(label, low, high, shown, format=look, help=tip, **options, **bound(name, shown))
-
-
 def _written(value: float | None) -> str:
     return "" if value is None else to_text(value).replace("e-0", "e-")
 
 
 def _reads_as(typed: str, value: float | None) -> bool:
     with suppress(ValueError):
-        return float(typed) == value
+        return typed_amount(typed) == value
     return not typed.strip() and value is None
 
 
@@ -64,6 +54,11 @@ def typed_number(
 
     binding = bind(f"typed_{name}", value, typed, shows=_reads_as)
     st.text_input(label, _written(value), **options, **binding.keywords)
+
+
+def amount(name: str, label: str, value: float, tip: str | None = None, **options: Any) -> None:
+    """As text: a browser's box for numbers reads 1,5 as 15, and −3 as 3."""
+    typed_number(name, label, value, help=tip, **options)
 
 
 def choice(

@@ -72,12 +72,10 @@ def _feature(recipe: Recipe, j: int) -> None:
 def _table(recipe: Recipe) -> None:
     width = len(recipe.sizes)
     st.number_input("Features", 1, MOST_GENERATED_FEATURES, width, **bound("width", width, _resize))
-    controls.amount("rows", "Rows", recipe.rows, step=100)
-    controls.amount("bias", "Intercept", recipe.bias, "The true intercept.", step=1.0)
-    controls.amount(
-        "noise", "Noise", recipe.noise, "Its standard deviation, in the target's units.", step=1.0
-    )
-    controls.amount("correlation", "Correlation", recipe.correlation, "Between every two features.", step=0.1)
+    controls.amount("rows", "Rows", recipe.rows)
+    controls.amount("bias", "Intercept", recipe.bias, "The true intercept.")
+    controls.amount("noise", "Noise", recipe.noise, "Its standard deviation, in the target's units.")
+    controls.amount("correlation", "Correlation", recipe.correlation, "Between every two features.")
     controls.amount("spikes", "Outliers", recipe.spikes, "Planted in the first feature.")
     controls.amount("seed", "Seed", recipe.seed, "Another seed draws other rows.")
     controls.toggle("classes", "Classes", recipe.classes, "Split the target into two classes, at its median.")
