@@ -24,6 +24,16 @@ _CLOSE_MENU = (
     "768 > innerWidth && document.querySelector("
     "'[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button')?.click()"
 )
+# The address holds the settings, so that a reload keeps them. `st.query_params` would add an entry to
+# the browser's history for every move of a slider. A host that frames the app on its own origin copies
+# them to the address bar on Streamlit's message; no other site is told.
+_SET_ADDRESS = """{
+  const embedding = location.search.slice(1).split("&").filter(part => part.startsWith("embed"));
+  const queryParams = "?" + [...embedding, %s].join("&");
+  history.replaceState(history.state, "", queryParams);
+  if (parent !== window && window.frameElement)
+    parent.postMessage({stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams}, "/");
+}"""
 _running = threading.local()
 
 
@@ -35,16 +45,28 @@ def _navigate() -> st.Page:
     return st.navigation(pages, position="top")
 
 
-def open_lab() -> Lab:
-    """Every page starts here.
+class _AwaitsFile(Exception):
+    """The page needs a table that has yet to be uploaded."""
+
+
+def open_session() -> Session:
+    """Every page starts here, or at `open_lab`.
 
     On a fresh server, Streamlit runs a linked page from `pages/` without app.py. Setting up the
     navigation ends that mode, and the rerun then comes through `run`.
     """
-    lab: Lab | None = getattr(_running, "lab", None)
-    if lab is None:
+    if not hasattr(_running, "lab"):
         _navigate()
         st.rerun()
+    return session()
+
+
+def open_lab() -> Lab:
+    """The visitor's table. If a link left it out, the page ends here and asks for it."""
+    open_session()
+    lab: Lab | None = _running.lab
+    if lab is None:
+        raise _AwaitsFile
     return lab
 
 
@@ -64,12 +86,9 @@ def run() -> None:
     sidebar.draw(visitor, lab, page.url_path)
     with top:
         _banners(visitor, page.url_path)
-    if lab is None:
-        uploads.ask_for_file(visitor)
-        return
-    _draw(page, lab)
+    _draw(page, visitor, lab)
     with top:
-        for warning in dict.fromkeys(lab.warnings):
+        for warning in dict.fromkeys(lab.warnings if lab else ()):
             show.warning(warning)
 
 
@@ -85,21 +104,21 @@ def _follow(visitor: Session, page: str) -> None:
 
 
 def _banners(visitor: Session, page: str) -> None:
-    # The address holds the settings, so that a reload keeps them. `st.query_params` would add an
-    # entry to the browser's history for every move of a slider.
     visitor.remember_address(page)
-    show.script(f"history.replaceState(history.state, '', {json.dumps('?' + visitor.link.query)})", page)
+    show.script(_SET_ADDRESS % json.dumps(visitor.link.query), page)
     show.script(_CLOSE_MENU, page)
     for notice in visitor.notices:
         show.warning(notice)
     uploads.report_failure(visitor)
 
 
-def _draw(page: st.Page, lab: Lab) -> None:
+def _draw(page: st.Page, visitor: Session, lab: Lab | None) -> None:
     _running.lab = lab
     try:
         page.run()
+    except _AwaitsFile:
+        uploads.ask_for_file(visitor)
     except InputError as error:
         show.error(str(error))
     finally:
-        _running.lab = None
+        del _running.lab

@@ -55,6 +55,10 @@ class Content:
     def is_workbook(self) -> bool:
         return self.data[:4] in (ZIP, _XLS)
 
+    @property
+    def is_text(self) -> bool:
+        return not (self.is_parquet or self.is_workbook or self.data[:2] == _GZIP)
+
 
 def load(file: File, facts: list[Fact]) -> Content:
     content = _open(file)

@@ -55,6 +55,18 @@ def read(file: File, options: ReaderOptions) -> Reading:
     return Reading(_finished(frame, facts), facts, choices, [])
 
 
+def as_text(file: File, sheet: str | None) -> tuple[bytes, bool]:
+    """The text that `read` finds the table in, and whether that is a workbook's sheet as CSV."""
+    content = load(file, [])
+    if content.is_workbook:
+        from .workbook import read_sheet
+
+        return read_sheet(content.data[:], sheet, []).csv, True
+    if not content.is_text:
+        raise InputError("A Parquet file holds no text to share. Save the table as CSV.")
+    return content.data[:], False
+
+
 def _read_text(text: Text, options: ReaderOptions, facts: list[Fact]) -> tuple[pd.DataFrame, dict[str, str]]:
     layout = find_layout(text, options, facts)
     evidence = first_evidence(options.decimal, text.name, [layout.columns[j] for j in layout.numeric])

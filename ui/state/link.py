@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
 from core import wording
-from core.answers.settings import OPTIONS, Settings
+from core.answers.settings import OPTIONS, UPLOAD, Settings
 from core.errors import InputError
 from core.options.parsers import to_text
+from ui.state.sharing import unpack
 from ui.state.uploads import Fingerprint
 
 PAGES = {
@@ -33,12 +34,14 @@ class Link:
     settings: Settings
     file: Fingerprint | None = None
     notices: list[str] = field(default_factory=list)  # for each value that fell back to its default
+    table: str | None = None  # packed
 
     @property
     def parameters(self) -> dict[str, str]:
         changed = {name: to_text(value) for name, value in self.settings.changed().items()}
         file = {"file": "-".join(self.file)} if self.file else {}
-        return {"v": VERSION, "data": self.settings.picks.data} | changed | file
+        table = {"table": self.table} if self.table else {}  # last, so a link cut short loses only this
+        return {"v": VERSION, "data": self.settings.picks.data} | changed | file | table
 
     @property
     def query(self) -> str:
@@ -57,11 +60,21 @@ def read_link(parameters: Mapping[str, str]) -> Link:
                 notices += _version_notices(value)
             elif name == "file":
                 file = _fingerprint(value)
-            elif not name.startswith(_TRACKING):
+            elif name != "table" and not name.startswith(_TRACKING):
                 notices.append(f"The link has an unknown setting, {wording.quote(name)}, which is ignored.")
         except InputError as error:
             notices.append(f"In the link, {error} The default is used.")
-    return Link(settings, file, notices)
+    link = Link(settings, file, notices)
+    return _with_table(link, parameters["table"]) if "table" in parameters else link
+
+
+def _with_table(link: Link, table: str) -> Link:
+    settings = link.settings.change(data=UPLOAD)
+    try:
+        unpack(table)
+    except InputError as error:
+        return Link(settings, link.file, [*link.notices, str(error)])
+    return Link(settings, None, link.notices, table)
 
 
 def _version_notices(version: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from threading import Lock
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
@@ -17,6 +18,7 @@ from core.options.groups import ReaderOptions
 from core.wording import quote
 from ui.state.link import Link, read_link
 from ui.state.memory import Memory
+from ui.state.sharing import Packed, pack, unpack
 from ui.state.uploads import Arrival, Upload
 from ui.state.workspace import Workspace
 
@@ -38,6 +40,9 @@ class Session:
         self._last_dataset = Settings().picks.data
         self._addresses: LRUCache[object, str] = LRUCache(_ADDRESSES)  # the workspace that each showed
         self._reading = Lock()
+        self._packed: WeakKeyDictionary[Upload, Packed] = WeakKeyDictionary()  # as their owners asked
+        self.why_unshared = ""  # if the table in use was refused a place in the link
+        self._receive_from(link)
 
     @property
     def workspace(self) -> Workspace:
@@ -49,7 +54,27 @@ class Session:
 
     @property
     def link(self) -> Link:
-        return Link(self.settings, self.workspace.fingerprint)
+        awaited = self.arrival.upload if self.arrival and self.workspace.awaits_file else None
+        upload = self.workspace.upload or awaited
+        if upload is None or (packed := self._packed.get(upload)) is None:
+            return Link(self.settings, self.workspace.fingerprint)
+        reader = packed.reader_options(self.settings.reader)
+        return Link(replace(self.settings, reader=reader), table=packed.text)
+
+    def share_table(self, wanted: bool) -> None:
+        """Put the table in use in the link, or take it out. The next table is not put in unasked."""
+        if upload := self.workspace.upload:
+            self._packed.pop(upload, None)
+            try:
+                if wanted:
+                    self._packed[upload] = pack(upload, self.settings.reader)
+            except InputError as error:
+                self.why_unshared = str(error)
+
+    def _receive_from(self, link: Link) -> None:
+        if link.table and self.workspace.awaits_file and not self.is_reading:
+            self.arrival = Arrival(unpack(link.table), link.settings.reader)
+            self._packed[self.arrival.upload] = Packed(link.table)
 
     def change(self, **values: Any) -> None:
         """Apply a control's values. One that is not valid changes nothing, and says why."""
@@ -71,7 +96,7 @@ class Session:
             self.workspaces[key] = Workspace(Settings().change(data=key))
         self.workspaces[key].settings = replace(self.workspaces[key].settings, page=page)
         self.key, self.memory = key, Memory(1)
-        self.arrival, self.notices = None, []
+        self.arrival, self.notices, self.why_unshared = None, [], ""
 
     def open_lesson(self, settings: Settings, with_own_table: bool) -> None:
         """In a workspace of its own, so that it overwrites none of the visitor's choices."""
@@ -93,6 +118,7 @@ class Session:
         if key != self.key and not self.is_reading:
             self.switch(key)
         self.workspace.settings = replace(self.settings, page=link.settings.page)
+        self._receive_from(link)
 
     @property
     def is_reading(self) -> bool:
@@ -170,6 +196,9 @@ class Session:
         )
         key = PASTED if upload.is_pasted else UPLOAD
         was_awaited = self.workspace.awaits_file
+        notices = self.notices if was_awaited and upload in self._packed else []  # on the link just opened
+        if options.sheet != workspace.settings.reader.sheet and not was_awaited:
+            self._packed.pop(upload, None)
         self.workspaces[key] = replace(
             workspace,
             settings=settings,
@@ -179,6 +208,7 @@ class Session:
             before_cure=None,
         )
         self.switch(key)
+        self.notices = notices
         if was_awaited and upload.is_pasted:
             del self.workspaces[UPLOAD]
         if was_awaited and not continues:

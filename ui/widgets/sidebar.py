@@ -1,5 +1,7 @@
 """The sidebar of every page: the dataset, the uploader, the target and Share."""
 
+from urllib.parse import urlsplit
+
 import streamlit as st
 
 from core.answers.settings import UPLOAD
@@ -7,10 +9,11 @@ from core.datasets.catalog import DATASETS
 from core.text.fits import formula
 from core.wording import short
 from ui.state.lab import Lab
-from ui.state.link import PAGES
+from ui.state.link import PAGES, Link
 from ui.state.session import LESSON, Session
 from ui.state.workspace import Workspace
 from ui.widgets import controls, roles, show, uploads
+from ui.widgets.binding import bound
 
 
 def draw(visitor: Session, lab: Lab | None, page: str) -> None:
@@ -50,13 +53,34 @@ def _about(lab: Lab) -> str:
 
 
 def _share(visitor: Session, page: str) -> None:
-    base = (st.context.url or "").partition("?")[0].rstrip("/")
-    last = base.rpartition("/")[2]
-    if last in PAGES and base.count("/") > 2:
-        base = base.removesuffix(f"/{last}")
+    link = visitor.link
     with st.popover("Share", icon=":material/link:", width="stretch"):
-        st.code(f"{base}/{page}?{visitor.link.query}", language=None, wrap_lines=True)
-        if visitor.settings.picks.data == UPLOAD:
-            show.note("The link holds your settings and none of your rows. It asks for the file.")
-        else:
-            show.note("The link restores this page, the data and every setting.")
+        if visitor.workspace.upload:
+            label = "Put my table in the link, for anyone who has it to read"
+            shared = link.table is not None
+            st.checkbox(label, shared, **bound("share_table", shared, visitor.share_table))
+            if visitor.why_unshared:
+                show.warning(visitor.why_unshared)
+        address = f"{_root()}/{page}?{link.query}"
+        st.code(address, language=None, wrap_lines=True, height=130 if link.table else "content")
+        show.note(_what_it_holds(link))
+
+
+def _what_it_holds(link: Link) -> str:
+    if link.table:
+        return "The link holds your settings and the whole table. So does the address bar."
+    if link.settings.picks.data != UPLOAD:
+        return "The link restores this page, the data and every setting."
+    return "The link holds your settings and none of your rows. A page that needs the file asks for it."
+
+
+def _root() -> str:
+    """The app's address, without a page."""
+    url = urlsplit(st.context.url or "")
+    path = url.path.rstrip("/")
+    folder, _, last = path.rpartition("/")
+    if last in PAGES:
+        path = folder
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    # In a frame, Streamlit reports the address of the page around it, if that is of the same origin.
+    return url._replace(path=path if path.endswith(base) else base).geturl()

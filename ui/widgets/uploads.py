@@ -84,7 +84,7 @@ def ask_for_file(visitor: Session) -> None:
     wanted = f" It predicts the column {quote(target)}." if target else ""
     show.answer(
         "Upload the table, and the link's settings will apply to it.",
-        f"A link never holds rows.{wanted} You can also pick a dataset in the sidebar.",
+        f"This link brings no rows.{wanted} You can also pick a dataset in the sidebar.",
     )
     uploader(visitor, "The table", "asked")
     paste_box(visitor)
