@@ -120,3 +120,15 @@ def test_durations_are_seconds(text, seconds):
 )
 def test_a_time_of_day_beside_a_date_is_no_duration(text):
     assert read(text).frame.filter(["t", "time"]).squeeze().tolist() == ["09:30:00", "18:00:00"]
+
+
+@pytest.mark.filterwarnings("ignore:The 'future.infer_string' option is deprecated")
+@pytest.mark.parametrize("option", [("future.infer_string", False), ("mode.string_storage", "python")])
+def test_pandas_options_for_text_change_nothing(option):
+    content = "Prices\n\nkind,price\nMale,5 €\nmale,7 €\n,8 €\nFemale,9 €\nMale,1 €\nTotal,30 €\n".encode()
+    usual = read_table(content)
+    with pd.option_context(*option):
+        table = read_table(content)
+        assert pd.get_option(option[0]) == option[1]
+    pd.testing.assert_frame_equal(table.frame, usual.frame)
+    assert (table.notes, table.frame.price.sum()) == (usual.notes, 30)

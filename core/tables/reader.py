@@ -15,6 +15,7 @@ from .facts import Fact, Kind
 from .files import Content, File, decode, load
 from .layout import Layout, find_layout
 from .rows import data_rows
+from .strings import arrow_strings
 from .totals import drop_totals
 
 
@@ -26,6 +27,7 @@ class Reading:
     sheets: list[str]
 
 
+@arrow_strings()
 def read(file: File, options: ReaderOptions) -> Reading:
     """The table in a file, which is judged by its content and not by its name.
 
