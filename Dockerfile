@@ -1,6 +1,7 @@
 FROM python:3.13-slim
 
 ENV PORT=8501 \
+    SCALELAB_MEMORY_MB=690 \
     PYTHONUNBUFFERED=1 \
     NUMBA_CACHE_DIR=/home/lab/compiled
 

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import TextIO
 
 from core.errors import InputError
 
@@ -22,17 +23,36 @@ Add --help to a command for its options."""
 def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
-        _dispatch(arguments)
+        try:
+            _dispatch(arguments)
+        finally:
+            print(end="", flush=True)  # here, where a failure can be reported
     except InputError as error:
-        print(f"scalelab: {error}", file=sys.stderr)
+        _report(str(error))
         return 2
-    except BrokenPipeError:  # such as `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _silence(sys.stdout)
+        if isinstance(error, BrokenPipeError):  # such as `| head`
+            return 0
+        _report(f"Could not finish: {error.strerror or error}.")
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _report(message: str) -> None:
+    try:
+        print(f"scalelab: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def _silence(stream: TextIO) -> None:
+    """Python would try once more to write what is left, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _dispatch(arguments: list[str]) -> None:
@@ -44,7 +64,7 @@ def _dispatch(arguments: list[str]) -> None:
 
         print(version("scalelab"))
     elif first.startswith("-"):
-        from cli.commands import serve
+        from cli.serving import serve
 
         serve(arguments)
     else:
@@ -53,4 +73,4 @@ def _dispatch(arguments: list[str]) -> None:
         parsed = parse(first, arguments[1:])
         from cli.commands import COMMANDS
 
-        print(COMMANDS[first](parsed), flush=True)
+        print(COMMANDS[first](parsed))

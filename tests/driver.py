@@ -1,5 +1,6 @@
 """Start the dashboard on loopback, and drive it in Chromium. The benchmarks use this too."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -71,11 +72,17 @@ class Server:
     log: Path
 
 
-@contextmanager
-def serve(command=(*STREAMLIT, "app.py"), base="", cwd=ROOT, env=None):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(command=(*STREAMLIT, "app.py"), base="", cwd=ROOT, env=None):
+    """With the limits of the `scalelab` command, unless `env` is given."""
+    env = os.environ | {"SCALELAB_MEMORY_MB": "inf"} if env is None else env
+    port = free_port()
     flags = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base}"]
     url = f"http://127.0.0.1:{port}/{base}".rstrip("/")
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as out:

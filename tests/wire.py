@@ -1,4 +1,4 @@
-"""A visitor without a browser: it speaks Streamlit's protocol, so that thirty fit on one machine."""
+"""A visitor without a browser: it speaks Streamlit's protocol, so that a hundred fit on one machine."""
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -39,6 +39,10 @@ class Caller:
                 and message.script_finished == message.FINISHED_SUCCESSFULLY
             ):
                 return self
+
+    def go(self, page):
+        self.message.rerun_script.page_name = page
+        return self.run()
 
     def all(self, kind):
         return [getattr(element, kind) for element in self.elements if element.HasField(kind)]

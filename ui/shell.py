@@ -5,7 +5,9 @@ import threading
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from core import limits
 from core.api.warmup import COMPILING, warm_up
 from core.errors import InputError
 from core.markup.parts import STYLE
@@ -77,8 +79,13 @@ def run() -> None:
     st.logo(str(_STATIC / "logo.svg"), size="large", icon_image=str(_STATIC / "icon.svg"))
     st.html(_STYLE)
     top = st.container(key="top")
-    server.prepare()
     warm_up(lambda: st.toast(COMPILING, duration="long"))
+    with limits.reserving(visitor.reservation.grow):
+        _fill(page, visitor, top)
+
+
+def _fill(page: st.Page, visitor: Session, top: DeltaGenerator) -> None:
+    visitor.limit_generated_rows()
     if visitor.is_reading:
         with top, st.spinner("Reading the table"):
             visitor.read_arrival()

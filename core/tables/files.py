@@ -31,7 +31,6 @@ _PARQUET = b"PAR1"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
 _ASCII_EVIDENCE = 1 << 16
 _MAPPED_FROM = 1 << 20
-_PAST_LIMIT = (limits.MEGABYTES.most << 20) + 1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _WORKBOOK_PARTS = ("xl/", "content.xml", "[Content_Types].xml")
 _OTHER_TEXT = {
@@ -62,12 +61,12 @@ class Content:
 
 def load(file: File, facts: list[Fact]) -> Content:
     content = _open(file)
-    limits.MEGABYTES.check(len(content.data) / 2**20, "This file", "Use a sample of its rows.")
+    limits.check_file(len(content.data), "This file", "Use a sample of its rows.")
     if content.data[:4] == ZIP:
         content = Content(_unzip(content.data[:], facts))
     if content.data[:2] == _GZIP:
         with opening("gzip"), gzip.open(io.BytesIO(content.data)) as stream:
-            content = Content(stream.read(_PAST_LIMIT))
+            content = Content(stream.read(_past_limit()))
         check_unpacked(len(content.data))
         facts.append(Fact(Kind.GZIP))
     if not content.data[: 1 << 16].strip():
@@ -75,8 +74,12 @@ def load(file: File, facts: list[Fact]) -> Content:
     return content
 
 
+def _past_limit() -> int:
+    return (limits.MEGABYTES.most << 20) + 1
+
+
 def check_unpacked(size: float) -> None:
-    limits.MEGABYTES.check(size / 2**20, "Unpacked, this file", "Save only the part that you need.")
+    limits.check_file(size, "Unpacked, this file", "Save only the part that you need.")
 
 
 @contextmanager
@@ -103,7 +106,7 @@ def _open(file: File) -> Content:
         return _open_path(file)
     if file.seekable():
         file.seek(0)
-    data = file.read(_PAST_LIMIT)
+    data = file.read(_past_limit())
     if isinstance(data, str):
         return Content(data.removeprefix("\ufeff").encode(errors="replace"), is_decoded=True)
     return Content(data)
@@ -115,7 +118,7 @@ def _open_path(file: str | os.PathLike[str]) -> Content:
         with path.open("rb") as stream:
             if path.is_file() and path.stat().st_size > _MAPPED_FROM:  # mapping it spares a copy
                 return Content(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), path)
-            return Content(stream.read(_PAST_LIMIT))
+            return Content(stream.read(_past_limit()))
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read the file {quote(file)}: {reason}.") from None

@@ -11,13 +11,16 @@ from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
+from core import limits
 from core.answers.settings import UPLOAD, Settings
 from core.api.table import Table
+from core.datasets.catalog import DATASETS
 from core.errors import InputError
 from core.options.groups import ReaderOptions
 from core.wording import quote
 from ui.state.link import Link, read_link
 from ui.state.memory import Memory
+from ui.state.room import Reservation
 from ui.state.sharing import Packed, pack, unpack
 from ui.state.uploads import Arrival, Upload
 from ui.state.workspace import Workspace
@@ -37,6 +40,7 @@ class Session:
         self.draft = ""  # the text in the box for a pasted table
         self.downloads: dict[str, str] = {}  # the files asked for, each by a name for that click
         self.memory = Memory(1)  # of the table in use
+        self.reservation = Reservation()
         self._last_dataset = Settings().picks.data
         self._addresses: LRUCache[object, str] = LRUCache(_ADDRESSES)  # the workspace that each showed
         self._reading = Lock()
@@ -97,6 +101,7 @@ class Session:
         self.workspaces[key].settings = replace(self.workspaces[key].settings, page=page)
         self.key, self.memory = key, Memory(1)
         self.arrival, self.notices, self.why_unshared = None, [], ""
+        self._release_memory()
 
     def open_lesson(self, settings: Settings, with_own_table: bool) -> None:
         """In a workspace of its own, so that it overwrites none of the visitor's choices."""
@@ -159,6 +164,29 @@ class Session:
             self.switch(Settings().picks.data if self._last_dataset in gone else self._last_dataset)
         for key in gone:
             del self.workspaces[key]
+        self._release_memory()
+
+    def _release_memory(self) -> None:
+        self.reservation.shrink(max(workspace.megabytes for workspace in self.workspaces.values()))
+
+    def admits(self, name: str, size: int) -> bool:
+        """Whether the server has room to keep a file."""
+        try:
+            self.reservation.grow(limits.table_megabytes(size))
+        except InputError as error:
+            self.notices = [f"Could not use {quote(name)}. {error}"]
+            return False
+        return True
+
+    def limit_generated_rows(self) -> None:
+        """More rows than the server takes fall back to the preset's."""
+        dataset, options = DATASETS.get(self.settings.picks.data), self.settings.generator
+        if dataset and options.rows and (recipe := dataset.recipe(options)):
+            try:
+                limits.check_shape(recipe.rows, len(recipe.sizes) + 1)
+            except InputError as error:
+                self.workspace.settings = self.settings.change(rows=None)
+                self.notices.append(f"{error} The preset's number of rows is used.")
 
     def read_arrival(self) -> None:
         """If it cannot be read, the table and the settings stay as they were."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from core import limits
 from core.answers.settings import UPLOAD, Settings
 from core.api.table import Table
 from core.options.groups import ReaderOptions
@@ -26,6 +27,12 @@ class Workspace:
     @property
     def awaits_file(self) -> bool:
         return self.settings.picks.data == UPLOAD and self.upload is None
+
+    @property
+    def megabytes(self) -> float:
+        """That its files hold while it is in use."""
+        size = sum(len(file.content) for file in (self.upload, self.new_rows) if file)
+        return limits.table_megabytes(size, self.table.frame.size if self.table else 0)
 
     def reader_options_for(self, upload: Upload) -> ReaderOptions:
         """How this table was read holds only for the same file, or a pasted table with corrected cells."""

@@ -39,7 +39,8 @@ def amount(name: str, label: str, value: float, tip: str | None = None, **option
     bounds = OPTIONS[name].parser
     assert isinstance(bounds, Number)
     kind: Any = int if bounds.whole else float
-    low, high, shown = kind(bounds.low), kind(bounds.high), kind(value)
+    # A host may have lowered a limit below the default.
+    low, high, shown = kind(bounds.low), kind(max(bounds.high, value)), kind(value)
     look = "%d" if bounds.whole else "%g"
     st.number_input(label, low, high, shown, format=look, help=tip, **options, **bound(name, shown))
 

@@ -13,7 +13,7 @@ from ui import server
 from ui.state.session import PASTED, Session
 from ui.state.uploads import PASTED_NAME, Upload
 from ui.widgets import controls, show
-from ui.widgets.binding import bound
+from ui.widgets.binding import bound, session
 
 _ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "cp949", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030")
 _FORMATS = "CSV, TSV, text, xlsx, xls, ods or Parquet. It stays in your session, and is never saved."
@@ -43,7 +43,10 @@ def file_box(
 
     def changed() -> None:
         file = st.session_state.get(key)
-        receive(Upload(file.name, file.getvalue(), file.file_id) if file else None)
+        if file is None:
+            receive(None)
+        elif session().admits(file.name, file.size):
+            receive(Upload(file.name, file.getvalue(), file.file_id))
 
     st.file_uploader(label, key=key, on_change=changed, help=_FORMATS, max_upload_size=limits.MEGABYTES.most)
 
