@@ -1,11 +1,15 @@
 """Compiling with Numba: once, to a disk cache, with the GIL released."""
 
+import pickle
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.serialize import dumps
 from numba.extending import intrinsic, overload, register_jitable
 
 _provided: set[Callable[..., float]] = set()
@@ -20,6 +24,34 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_end(self, _event: object) -> None:
         pass
+
+
+class _Checked(CompileResultCacheImpl):  # type: ignore[misc]
+    """Damaged machine code would crash the process. zlib's checksum finds it before it is loaded."""
+
+    def reduce(self, compiled: Any) -> bytes:
+        return zlib.compress(dumps(super().reduce(compiled)), 0)
+
+    def rebuild(self, context: Any, stored: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(stored)))
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so a damaged file or a full disk must cost no more than that."""
+
+    _impl_class = _Checked
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # it reads the index first, which may be damaged and read-only
+            super().save_overload(signature, compiled)
 
 
 def _emit_fma(_typing: Any, a: Any, b: Any, c: Any) -> Any:
@@ -49,5 +81,5 @@ def jit(function: Callable[..., Any], reorder: bool, variant: str) -> Any:
     function.__qualname__ = f"{function.__module__}.{function.__name__}{variant}"
     native = numba.njit(nogil=True, **_flags(reorder))(function)
     with suppress(RuntimeError):  # nowhere to write a cache
-        native.enable_caching()
+        native._cache = _Cache(function)
     return native
