@@ -88,7 +88,7 @@ def serve(command=(*STREAMLIT, "app.py"), base="", cwd=ROOT, env=None):
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as out:
         process = subprocess.Popen([*command, *flags], cwd=cwd, env=env, stdout=out, stderr=out)
         try:
-            _await_health(url, process, log)
+            await_health(url, process, log)
             yield Server(url, process.pid, log)
         finally:
             process.terminate()
@@ -99,7 +99,7 @@ def serve(command=(*STREAMLIT, "app.py"), base="", cwd=ROOT, env=None):
                 process.wait()
 
 
-def _await_health(url, process, log):
+def await_health(url, process, log):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:

@@ -56,7 +56,7 @@ def _share(visitor: Session, page: str) -> None:
     link = visitor.link
     with st.popover("Share", icon=":material/link:", width="stretch"):
         if visitor.workspace.upload:
-            label = "Put my table in the link, for anyone who has it to read"
+            label = "Put my table in the link. Anyone with the link can read it."
             shared = link.table is not None
             st.checkbox(label, shared, **bound("share_table", shared, visitor.share_table))
             if visitor.why_unshared:
