@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import gc
+import os
 import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,6 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import cli_util, config, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server import server_util
+from threadpoolctl import threadpool_limits
 
 from core import limits
 
@@ -31,7 +33,10 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     _look_up_no_address()
     limits.fit_to_memory()
     _bound_uploads()
-    _spare_memory()
+    gc.set_threshold(2000)
+    if limits.MEMORY.is_bounded:
+        _share_memory()
+        _share_cores()
     sweeping = asyncio.create_task(_sweep_sessions(runtime.get_instance()))
     if not config.get_option("server.headless"):  # Streamlit does this for a plain script only
         address = server_util.get_display_address(config.get_option("server.address") or "localhost")
@@ -53,14 +58,18 @@ def _bound_uploads() -> None:
     MultiPartParser.spool_max_size = 2 * config.get_option("server.maxUploadSize") << 20
 
 
-def _spare_memory() -> None:
+def _share_memory() -> None:
     """By default, each visitor's thread keeps what it has freed, where no other can use it."""
-    if limits.MEMORY.is_bounded:
-        pyarrow.set_memory_pool(pyarrow.system_memory_pool())
-        if _GLIBC:
-            _GLIBC.mallopt(_M_ARENA_MAX, 2)
-            _GLIBC.mallopt(_M_MMAP_THRESHOLD, 1 << 20)
-    gc.set_threshold(2000)
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 2)
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+
+
+def _share_cores() -> None:
+    """Visitors fill the cores. BLAS's own threads would spin between calls, and double a page's cost."""
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # for libraries that load later
+    threadpool_limits(1)
 
 
 def _queue_large_uploads(app: ASGIApp) -> ASGIApp:
