@@ -7,6 +7,7 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import psutil
 import pytest
 import requests
 from websockets.exceptions import InvalidStatus
@@ -92,3 +93,13 @@ def test_the_scalelab_command_takes_large_files():
         caller = Caller(server.url, "data").run()
         assert caller.all("file_uploader")[0].max_upload_size_mb == 200
         caller.leave()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it.")
+def test_a_stopped_server_leaves_no_worker_behind():
+    with serve(env=UNSET | {"SCALELAB_JOBS": "2"}) as server:
+        Caller(server.url, "models", "data=wine&models=knn").run().leave()
+        workers = psutil.Process(server.pid).children()
+    _, left = psutil.wait_procs(workers, 10)
+    assert workers and all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)

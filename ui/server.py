@@ -5,8 +5,9 @@ import ctypes
 import gc
 import os
 import platform
+import signal
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import pyarrow
@@ -43,6 +44,14 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         asyncio.get_running_loop().run_in_executor(None, cli_util.open_browser, server_util.get_url(address))
     yield
     sweeping.cancel()
+    _exit_normally()
+
+
+def _exit_normally() -> None:
+    """Uvicorn would raise the signal that stopped it once more, and leave the worker processes behind."""
+    handler: Any = signal.getsignal(signal.SIGTERM)
+    with suppress(AttributeError):  # under another server
+        handler.__self__._captured_signals.clear()
 
 
 def _look_up_no_address() -> None:
