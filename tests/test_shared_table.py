@@ -139,6 +139,7 @@ def test_a_lesson_asks_for_the_file_only_if_it_uses_it(own):
     assert (asks, bool(app.get("plotly_chart"))) == (own, not own)
 
 
+@pytest.mark.slow
 def test_the_box_puts_the_table_in_the_link_and_in_the_address(visitor):
     def tick():
         visitor.page.get_by_role("button", name="Share").click()
