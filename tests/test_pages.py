@@ -17,9 +17,9 @@ from tests.driver import ROOT
 VIEWS = {
     "overview": [None],
     "data": [None],
-    "scalers": ["distributions", "scatter", "z_scores"],
+    "scalers": ["together", "distributions", "scatter", "z_scores"],
     "least_squares": ["equation", "residuals", "penalties"],
-    "descent": ["loss", "weights", "path", "surface", "sweep"],
+    "descent": ["loss", "weights", "surface", "sweep", "steps"],
     "models": ["verdicts", "neighbours", "pca"],
     "lessons": [None],
     "export": ["code", "predict"],
@@ -106,8 +106,17 @@ def test_work_past_the_budget_is_refused():
 
 def test_an_exact_fit_beside_an_inexact_one_can_be_drawn():
     options = {"rows": 5, "sizes": [1], "noise": 1, "degree": 4, "intercept": False, "holdout": 0.3}
-    assert visit(session_with(scaler="normalizer,quantile", **options), "descent").get("plotly_chart")
+    assert visit(session_with(scaler="normalizer,quantile", **options), "descent").get("bidi_component")
 
 
-def test_export_follows_the_recommendation():
-    assert "RobustScaler()" in visit(session_with(data="outlier"), "export").code[1].value
+def test_export_follows_the_recommendation_as_far_as_an_equation_can():
+    assert "Whiten()" in visit(session_with(data="collinear"), "export").code[1].value
+    assert "SoftClip" not in visit(session_with(data="outlier"), "export").code[1].value
+
+
+@pytest.mark.parametrize(("data", "predicted"), [("wine", "class_0"), ("diabetes", "Predicted progression")])
+def test_export_offers_a_compared_model_and_predicts_with_it(data, predicted):
+    session = session_with(data=data, model="knn")
+    assert "KNeighbors" in visit(session, "export").code[1].value
+    session.change(view="predict")
+    assert any(predicted in part.proto.body for part in visit(session, "export").get("html"))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Columns, Indices
+from ..arrays import Array, Columns, Indices, Mask
 from ..linear.problem import Loss
 from ..linear.scaled import ScaledProblem
 from .loop import Batches, Goal, Log, Objective, training_loop
@@ -25,12 +25,16 @@ class Trace:
     marks: Indices  # the epochs at which the weights were recorded
     path: Array  # those scaled weights
     overflowed: bool
-    arrived: int | None  # the first epoch at which it was close enough to the optimum
-    stayed: int | None  # the epoch from which it always was
+    close: Mask  # at each epoch, whether it was close enough to the optimum
 
     @property
     def epochs(self) -> int:
         return len(self.excess) - 1
+
+    @property
+    def stayed(self) -> int | None:
+        """The epoch from which it was always close."""
+        return int(np.flatnonzero(~self.close).max(initial=-1)) + 1 if self.close[-1] else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,9 @@ class Trainer:
 
     @property
     def loss(self) -> LossRule:
-        return LOSSES[Loss.SQUARED if self.quadratic_model else self.scaled.problem.loss]
+        """Half the MSE is the MSE of rows that are √2 times shorter, so it needs no rule of its own."""
+        problem = self.scaled.problem
+        return LOSSES[problem.loss if problem.has_classes and not self.quadratic_model else Loss.SQUARED]
 
     @property
     def optimizer(self) -> Optimizer:
@@ -65,6 +71,12 @@ class Trainer:
     @property
     def steps(self) -> int:
         return self.epochs * math.ceil(self.scaled.problem.rows / self.batch)
+
+    @property
+    def noise_share(self) -> float:
+        """The variance of a batch's mean over that of one row, when rows are drawn without repeats."""
+        rows = self.scaled.problem.rows
+        return (rows - self.batch) / (self.batch * (rows - 1))
 
     @property
     def boost(self) -> float:
@@ -94,9 +106,12 @@ class Trainer:
 
     def rows(self, columns: Columns) -> Array:
         """The rows [A, b] to train on. Full batches of a quadratic loss need only R."""
-        if not self.full_batch:
-            return self.scaled.table(columns)
-        return self.scaled.system if self.loss.is_quadratic else self.scaled.table(columns, order="F")
+        if self.full_batch and self.loss.is_quadratic:
+            return self.scaled.system
+        rows = self.scaled.table(columns, order="F" if self.full_batch else "C")
+        if (factor := self.scaled.problem.loss_factor) != 1:
+            rows *= math.sqrt(factor)
+        return rows
 
     @cached_property
     def tolerance(self) -> Array:
@@ -113,7 +128,8 @@ class Trainer:
         """Each weight's distance from its optimum, in tolerances, at θ = optimum + error."""
         return np.asarray(np.abs(error @ self.scaled.unscaling.T) / self.tolerance)
 
-    def train(self, rows: Array, rate: float) -> Trace:
+    def train(self, rows: Array, rate: float, marks: Indices | None = None) -> Trace:
+        """`marks` are the epochs at which to record the weights, and end with the last."""
         scaled, problem = self.scaled, self.scaled.problem
         # The loop's objective is `least` at the optimum, and rises by 1 for each `unit` of the loss.
         if self.loss.is_quadratic:
@@ -124,7 +140,7 @@ class Trainer:
         unit = scaled.target_spread**2 / problem.rows
         goal = Goal(least + LOSS_TOLERANCE * problem.null_loss / unit, self._weight_goal())
         batches = Batches(rows[:0] if self.full_batch else rows, self.batch, self.seed)
-        marks = _recorded_epochs(self.epochs)
+        marks = _recorded_epochs(self.epochs) if marks is None else marks
         path = np.empty((len(marks), len(scaled.system)))
         log = Log(np.empty(self.epochs + 1), np.zeros(self.epochs + 1, bool), marks, path)
         loop = training_loop(self.loss, self.optimizer.update)
@@ -144,10 +160,8 @@ def row_work(weights: int) -> int:
 
 def _trace(log: Log, excess: Array) -> Trace:
     recorded = log.marks.searchsorted(len(excess))
-    arrived = int(log.close.argmax()) if log.close.any() else None
-    stayed = int(np.flatnonzero(~log.close).max(initial=-1)) + 1 if log.close[-1] else None
     overflowed = len(excess) < len(log.losses)
-    return Trace(excess, log.marks[:recorded], log.path[:recorded], overflowed, arrived, stayed)
+    return Trace(excess, log.marks[:recorded], log.path[:recorded], overflowed, log.close[: len(excess)])
 
 
 def _recorded_epochs(epochs: int) -> Indices:

@@ -12,15 +12,12 @@ from ..answers.scalers import ScaledColumn
 from ..arrays import Array
 from ..descent.run import Outcome
 from ..linear.solvers import REFERENCE
-from ..models.catalog import MODELS
-from ..models.findings import Finding
-from ..models.verdict import Cell, Status, Verdict
 from ..scaling.distributions import chebyshev_share, normal_share, share_at
 from ..scaling.scalers import SCALERS
-from ..text import descent, models
+from ..text import descent
 from ..text.evidence import Evidence, Truth
 from ..text.fits import equation_of, figures, loss, scaled_columns, solver_title, title_of, words
-from ..wording import about, at_most, count, number, percent, quote, sentences, short
+from ..wording import about, count, number, percent, quote, short
 from . import parts
 from .parts import Tone, card, cards, term, toned
 
@@ -63,9 +60,10 @@ def _race_row(fit: DescentFit, with_optimizer: bool) -> dict[str, str]:
     }
     if problem.holdout:
         row[f"Hold-out {name.name}"] = loss(problem, fit.holdout_loss)
-    row["Rate"] = number(fit.run.rate, 2)
-    safe = at_most(trainer.safe_rate) if trainer.safe_rate else "–"
-    row["Safe below" if trainer.loss.is_quadratic else "Surely safe"] = safe
+    row["Rate"], safe = descent.rates(fit.run)
+    row["Safe below" if trainer.loss.is_quadratic else "Surely safe"] = (
+        safe if trainer.safe_rate and safe else "–"
+    )
     row["Condition number"] = about(fit.scaled.condition_number)
     return row
 
@@ -101,8 +99,8 @@ def _grade(fit: Fit) -> str:
 
 def quality_cards(fit: Fit) -> Markup:
     named = figures(fit)
-    if fit.loss is not None and not fit.problem.has_classes:
-        named["RMSE"] = number(math.sqrt(fit.loss), noise=fit.problem.rounding)
+    if fit.scores and not fit.problem.has_classes:
+        named["RMSE"] = number(math.sqrt(fit.scores.mse), noise=fit.problem.rounding)
     named["Rows"] = f"{fit.problem.rows:,}"
     return cards(*(card(term(name), figure) for name, figure in named.items()), small=True)
 
@@ -132,7 +130,7 @@ def _scaler_row(column: ScaledColumn) -> dict[str, str]:
         row["Effect"] = "keeps the shape" if scaler.keeps_shape else "mixes columns"
     if shape.outliers:
         row["Other points"] = " to ".join(number(end, 3) for end in shape.others)
-        row |= {"Range kept": percent(shape.range_kept), "Spread kept": percent(shape.spread_kept)}
+        row["Their spread"] = number(shape.others_std, 3)
     return row
 
 
@@ -140,28 +138,6 @@ def z_share_cards(shares: Mapping[str, Array], k: float) -> Markup:
     found = [card(short(name, 30), percent(share_at(within, k), 4)) for name, within in shares.items()]
     theory = {"Normal curve": normal_share(k), "Chebyshev's bound": chebyshev_share(k)}
     return cards(*found, *(card(term(name), percent(share, 4)) for name, share in theory.items()), small=True)
-
-
-def model_table(findings: Mapping[str, Finding]) -> Markup:
-    return parts.records([_model_row(name, finding) for name, finding in findings.items()], scroll=False)
-
-
-def _model_row(name: str, finding: Finding) -> dict[str, str]:
-    raw = finding.cells["none"]
-    tones = {Verdict.SCALE: Tone.GOOD, Verdict.LEAVE_RAW: Tone.FAIR}
-    tone = tones.get(finding.verdict, None if raw.status == Status.OK else Tone.BAD)
-    return {
-        "Model": MODELS[name].title,
-        "Verdict": toned(models.advice(finding), tone),
-        "Raw": _score(raw),
-        "Scaled": _score(finding.cells["standard" if finding.scaler == "none" else finding.scaler]),
-        "Why": sentences(*models.notes(finding), MODELS[name].why),
-    }
-
-
-def _score(cell: Cell) -> str:
-    shown = models.score(cell)
-    return shown if cell.status == Status.BLEW_UP else f"{shown} ± {cell.spread:.2f}"
 
 
 def evidence_card(evidence: Evidence, source: str) -> Markup:

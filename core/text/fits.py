@@ -10,7 +10,7 @@ from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome
 from ..linear.problem import Loss, Problem, Scores
 from ..linear.solvers import DIRECT_SOLVERS, REFERENCE
-from ..models.folds import Sample
+from ..models.sample import Sample
 from ..prepare.facts import GapsFilled
 from ..scaling.scalers import SCALERS
 from ..wording import count, equation, number, percent, quote
@@ -27,6 +27,7 @@ class LossWords(NamedTuple):
 
 LOSS_WORDS = {
     Loss.SQUARED: LossWords("Least squares", "MSE", "MSE", "an MSE"),
+    Loss.HALF_SQUARED: LossWords("Least squares", "half MSE", "Half MSE", "a half MSE"),
     Loss.LOGISTIC: LossWords("Logistic regression", "log loss", "Log loss", "a log loss"),
 }
 
@@ -43,8 +44,11 @@ def solver_title(solver: str, has_classes: bool = False) -> str:
 
 
 def scaled_columns(scaler: str) -> str:
-    """`raw columns`, `standardised columns`."""
-    return f"{SCALERS[scaler].adjective or SCALERS[scaler].title.lower()} columns"
+    """`raw columns`, `standardised columns`, `min-max scaled columns`. A scaler's name is no adjective."""
+    entry = SCALERS[scaler]
+    if scaler == "none":
+        return "raw columns"
+    return f"{entry.adjective or f'{entry.title.lower()} scaled'} columns"
 
 
 def title(scaler: str, solver: str, has_classes: bool = False) -> str:
@@ -76,12 +80,6 @@ def _accuracy(scores: Scores | None) -> str:
     return "–" if scores is None or scores.accuracy is None else percent(scores.accuracy)
 
 
-def predicted(fit: Fit) -> str:
-    """What `predict` gives."""
-    target = fit.preprocessing.target.name
-    return f"Probability of {target}" if fit.problem.has_classes else f"Predicted {target}"
-
-
 def equation_of(fit: Fit) -> str:
     if fit.weights is None:
         return "This fit has no equation in original units."
@@ -90,6 +88,15 @@ def equation_of(fit: Fit) -> str:
     intercept = weights.pop(0) if problem.intercept else 0.0
     left = f"log-odds({target})" if problem.has_classes else target
     return equation(left, intercept, zip(weights, problem.names), problem.digits_needed(fit.weights))
+
+
+def long_equation(fit: Fit) -> str:
+    """To stand over the table of its coefficients."""
+    if fit.weights is None:
+        return equation_of(fit)
+    target = quote(fit.preprocessing.target.name)
+    left = f"The log-odds of {target} are" if fit.problem.has_classes else f"{target} is"
+    return f"{left} the sum of each column times its coefficient, in the table's own units."
 
 
 def error_title(fit: Fit) -> str:
@@ -110,13 +117,13 @@ def explanation(fit: Fit) -> list[str]:
     if isinstance(fit, DescentFit):
         if fit.outcome == Outcome.CONVERGED:
             return [descent.outcome(fit.run)]
-        blame = descent.blame(fit.run, fit.preprocessing.diagnosis)
-        return [descent.outcome(fit.run), *filter(None, [blame])]
+        return [descent.outcome(fit.run), *filter(None, [descent.blame(fit)])]
     if fit.outcome == Outcome.INACCURATE:
         kept = number(round(fit.correct_digits or 0.0, 1))
+        digits = "digit" if kept == "1" else "digits"
         why = ", as it stops early or rounds" if fit.problem.has_classes else ""
         return [
-            f"On these columns {fit.solver} keeps {kept} correct digits in its worst "
+            f"On these columns {fit.solver} keeps {kept} correct {digits} in its worst "
             f"coefficient{why}. The solver {REFERENCE} is right at any scale."
         ]
     return []

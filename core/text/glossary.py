@@ -2,9 +2,11 @@
 
 GLOSSARY = {
     "MSE": "Mean squared error: the average squared gap between prediction and target.",
+    "Half MSE": "Half the mean squared error. Its gradient is halved too, so its rates are twice as high.",
     "RMSE": "The square root of the MSE: a typical error, in the target's units.",
     "R²": "The share of the target's variation that the fit explains; 1 is all of it.",
     "Hold-out MSE": "The MSE on rows that the fit never saw.",
+    "Hold-out half MSE": "Half the MSE on rows that the fit never saw.",
     "Log loss": "The mean of −log of the probability given to the right class. A coin toss has 0.693.",
     "Accuracy": "The share of rows whose class is given a probability over one half.",
     "Hold-out log loss": "The log loss on rows that the fit never saw.",
@@ -23,14 +25,13 @@ GLOSSARY = {
     "Centre": "What the scaler subtracts.",
     "Spread": "What the scaler divides by.",
     "Outliers": "Values more than 3 interquartile ranges beyond a quartile.",
-    "Range kept": "The share of the column's range that the points other than outliers span.",
-    "Spread kept": "Their standard deviation, as a share of that of all points.",
+    "Their spread": "The standard deviation of the points other than outliers, once scaled.",
     "Chebyshev's bound": "The least that any data has within ±k: 1 − 1/k².",
     "solved": "It agrees with the reference answer.",
     "inaccurate": "It has under six correct digits.",
     "converged": "Its loss and every weight have reached the best fit.",
     "unfinished": "It is on its way, and needs more epochs.",
     "stalled": "It would need over 100 times the epochs given.",
-    "hovering": "It bounces, and more epochs will not end that.",
+    "hovering": "It bounces, and more epochs will not bring it much closer.",
     "diverged": "Its loss grows without bound.",
 }

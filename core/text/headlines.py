@@ -6,10 +6,8 @@ from typing import NamedTuple
 from ..answers.descent import Race
 from ..answers.fits import Fit, PenalisedFit
 from ..answers.overview import Matters, Overview
-from ..answers.scalers import Advice, AlreadyScaled, Correlated, HasOutliers, NeedsStandardising
 from ..descent.run import Outcome
-from ..scaling.scalers import SCALERS
-from ..wording import about, count, join, number, percent, quote, sentences
+from ..wording import about, count, join, sentences
 from . import descent
 from .fits import loss, solver_title, title_of, words
 
@@ -20,22 +18,29 @@ class Headline(NamedTuple):
 
 
 def overview(found: Overview) -> Headline:
-    why = descent.cause(found.raw.preprocessing.diagnosis)
+    raw, standard = found.raw, found.standard
+    why = descent.blame_or_praise(raw, "The cause is")
     best = "Newton's method" if found.direct.problem.has_classes else "least squares"
     match found.matters:
         case Matters.YES:
             return Headline(f"Yes. Gradient descent needs it; {best} does not.", why)
         case Matters.YES_WITH_CORRELATION_LEFT:
-            rest = descent.cause(found.standard.preprocessing.diagnosis, "What scaling leaves is")
+            rest = descent.blame(standard, "What scaling leaves is")
             return Headline("Yes for descent, though it is not the whole cure.", sentences(why, rest))
-        case Matters.YES_WITH_RATE_OR_EPOCHS_LEFT:
-            return Headline("Yes for descent, though it also needs another rate or more epochs.", why)
+        case Matters.YES_WITH_RATE_LEFT:
+            rest = f"Even on standardised columns the rate is to blame. {descent.outcome(standard.run)}"
+            return Headline("Yes for descent, though it also needs another rate.", sentences(why, rest))
+        case Matters.YES_WITH_EPOCHS_LEFT:
+            return Headline("Yes for descent, though it also needs more epochs.", why)
         case Matters.SOMEWHAT:
-            gain = about(found.raw.run.epochs / max(found.standard.run.epochs, 1))
+            gain = about(raw.run.epochs / max(standard.run.epochs, 1))
             return Headline(
                 f"Somewhat. Descent arrives either way, but {gain} times sooner once scaled.", why
             )
+        case Matters.ONLY_AS_SET:
+            return Headline("Somewhat. Raw columns fall short, but only for their rate or their epochs.", why)
         case Matters.NO:
+            why = descent.blame_or_praise(raw, "What slows it is")
             return Headline(f"No. Descent does fine on the raw columns, and so does {best}.", why)
         case Matters.NO_BUT_FALLS_SHORT:
             return Headline("No. Descent falls short here, but not for want of scaling.", why)
@@ -44,12 +49,11 @@ def overview(found: Overview) -> Headline:
 def race(found: Race) -> Headline:
     """The standings, and the story of the run that fared worst."""
     worst, alone = found.worst, len(found.fits) == 1
-    diagnosis = worst.preprocessing.diagnosis
     answer = descent.outcome(worst.run) if alone else _standings(found)
     if worst.outcome == Outcome.CONVERGED:
-        return Headline(answer, descent.cause(diagnosis, f"{title_of(worst)} is slowed by"))
+        return Headline(answer, descent.blame_or_praise(worst, f"{title_of(worst)} is slowed by"))
     story = "" if alone else descent.outcome(worst.run, title_of(worst))
-    return Headline(answer, sentences(story, descent.blame(worst.run, diagnosis)))
+    return Headline(answer, sentences(story, descent.blame(worst)))
 
 
 def _standings(found: Race) -> str:
@@ -103,28 +107,3 @@ def direct(best: Fit, fits: Sequence[Fit]) -> Headline:
     penalties = "Ridge and lasso differ: their penalty depends on the units." if penalised else ""
     answer = f"No. The best fit has {name.a} of {loss(problem, best.loss)} in any units."
     return Headline(answer, sentences(grade, changes, penalties))
-
-
-def advice(found: Advice) -> Headline:
-    use = f"Use the {SCALERS[found.scaler].title.lower()} scaler."
-    match found:
-        case HasOutliers(column, share, inflation):
-            return Headline(
-                use,
-                f"Outliers, {percent(share, 2)} of {quote(column)}, inflate its standard deviation "
-                f"{number(inflation, 2)} times. The median and the quartiles ignore them.",
-            )
-        case AlreadyScaled(condition_number):
-            return Headline(
-                "Leave these columns raw.",
-                "These columns are already alike in size and near zero: their condition number is "
-                f"{about(condition_number)}, so scaling has nothing to mend.",
-            )
-        case Correlated(condition_number):
-            return Headline(
-                use,
-                "The columns are alike in size but strongly correlated: standardising leaves a "
-                f"condition number of {about(condition_number)}, and whitening makes it 1.",
-            )
-        case NeedsStandardising(raw, standardised):
-            return Headline(use, f"It takes the condition number from {about(raw)} to {about(standardised)}.")
