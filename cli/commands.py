@@ -1,6 +1,5 @@
 """What each command does. Those that answer a question return the text to print."""
 
-import gc
 import json
 import sys
 from argparse import Namespace
@@ -15,7 +14,7 @@ from core.answers.study import Study
 from core.api.fitting import fit_frame
 from core.api.result import result_of
 from core.api.table import Table
-from core.api.warmup import COMPILING, warm_up
+from core.api.warmup import COMPILING
 from core.compiled import interpreting, on_compile
 from core.errors import InputError
 
@@ -87,15 +86,6 @@ def export(arguments: Namespace) -> str:
     files = _files(arguments)
     write_folder(arguments.out, files, Path(arguments.source), arguments.force)
     return "\n".join(str(arguments.out / name) for name in files)
-
-
-def serve(flags: list[str]) -> None:
-    from streamlit.web import cli
-
-    warm_up(_announce)
-    gc.set_threshold(2000)  # unlike a command, a server does make garbage
-    app = Path(__file__).resolve().parent.parent / "app.py"
-    cli.main(["run", str(app), *flags], prog_name="scalelab")
 
 
 COMMANDS = {"fit": fit, "compare": compare, "export": export}

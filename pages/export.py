@@ -5,7 +5,7 @@ import streamlit as st
 from core.models.catalog import MODELS
 from ui.shell import open_lab
 from ui.views import export, predictions
-from ui.widgets import controls, downloads, show
+from ui.widgets import controls, downloads
 
 lab = open_lab()
 st.title("How do I use this?", anchor=False)
@@ -18,13 +18,7 @@ with st.container(horizontal=True):
     )
     offer = export.compared_model(lab, model, verdict) if model else export.equation(lab, verdict)
 
-with st.grid(4, min_column_width=150):
-    for name, file in offer.files.items():
-        with st.container(gap="xsmall"):
-            downloads.button(name)
-            show.note(file.about)
-for name, file in offer.files.items():
-    downloads.deliver(name, file.make)
+downloads.row(offer.files)
 
 view, tab = controls.tabs(lab, {"code": "Code", "predict": "Predict"})
 with tab:

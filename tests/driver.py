@@ -1,5 +1,6 @@
 """Start the dashboard on loopback, and drive it in Chromium. The benchmarks use this too."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -28,7 +29,7 @@ READY = """charts => {
   if (!all('[data-test-script-state=notRunning]').length) return false;
   if (all('[data-stale=true], [data-testid=stSkeleton]').length) return false;
   const boxes = all('[data-testid=stPlotlyChart]').filter(box => box.offsetParent);
-  return (boxes.length >= charts || all('[data-testid=stException]').length > 0)
+  return (boxes.length + all('.sl-stage:has(svg)').length >= charts || all('[data-testid=stException]').length > 0)
     && boxes.every(b => b.querySelector('.js-plotly-plot')?._fullData && b.querySelector('.main-svg'));
 }"""
 _TRACES = """() => [...document.querySelectorAll('.js-plotly-plot')].map(plot => plot._fullData.map(t => {
@@ -71,17 +72,23 @@ class Server:
     log: Path
 
 
-@contextmanager
-def serve(command=(*STREAMLIT, "app.py"), base="", cwd=ROOT, env=None):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(command=(*STREAMLIT, "app.py"), base="", cwd=ROOT, env=None):
+    """With the limits of the `scalelab` command, unless `env` is given."""
+    env = os.environ | {"SCALELAB_MEMORY_MB": "inf"} if env is None else env
+    port = free_port()
     flags = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base}"]
     url = f"http://127.0.0.1:{port}/{base}".rstrip("/")
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as out:
         process = subprocess.Popen([*command, *flags], cwd=cwd, env=env, stdout=out, stderr=out)
         try:
-            _await_health(url, process, log)
+            await_health(url, process, log)
             yield Server(url, process.pid, log)
         finally:
             process.terminate()
@@ -92,7 +99,7 @@ def serve(command=(*STREAMLIT, "app.py"), base="", cwd=ROOT, env=None):
                 process.wait()
 
 
-def _await_health(url, process, log):
+def await_health(url, process, log):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
@@ -198,6 +205,14 @@ class Visitor:
 
     def traces(self):
         return self.page.evaluate(_TRACES)
+
+    def pictures(self):
+        """The charts' traces, and all that the stage has drawn."""
+        paths = self.page.locator(".sl-stage path").evaluate_all(
+            "paths => paths.map(p => p.getAttribute('d'))"
+        )
+        assert (found := [*self.traces(), *paths])
+        return found
 
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()

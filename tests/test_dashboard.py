@@ -8,6 +8,7 @@ import pytest
 
 from cli import main
 from core import fit, read_table
+from core.wording import number
 from tests import driver
 from tests.conftest import HOSTILE, HOUSES, hostile_table
 
@@ -17,7 +18,7 @@ def titles(visitor):
 
 
 def test_a_visitor_who_clicks_nothing_sees_the_experiment(visitor):
-    visitor.open("/", 4)
+    visitor.open("/", 3)
     text = visitor.text()
     assert all(words in text for words in ("y = 0·x1 + 10,000·x2", "Stalled", "Converged", "cause is scale"))
     ends = {trace["name"]: trace["y"][-1] for trace in visitor.traces()[1]}
@@ -27,19 +28,22 @@ def test_a_visitor_who_clicks_nothing_sees_the_experiment(visitor):
 def test_an_upload_reaches_every_kind_of_chart(visitor, shared):
     file = "penguins.csv"
     result = fit(read_table(shared / "tables" / file).frame)
-    visitor.open("/", 4)
-    visitor.upload(shared / "tables" / file, 4)
+    visitor.open("/", 3)
+    visitor.upload(shared / "tables" / file, 3)
     assert f"Predicting “{result.target}”" in visitor.text()
-    assert re.match("Loss.*Weight of", titles(visitor))
-    assert min(min(trace["y"]) for trace in visitor.traces()[0]) == pytest.approx(result.mse, rel=1e-2)
+    assert re.match("Column ranges.*Weight of", titles(visitor))
+    assert f"MSE {number(result.mse, 3)}" in visitor.page.locator(".sl-stage").inner_text()
     visitor.go("Scalers", 3)
+    minmax = visitor.traces()[2][0]["x"]
+    assert (minmax[0], minmax[1]) == (0, 1)
+    visitor.click("One column", "tab", 3)
     assert all(sum(chart[0]["y"]) == pytest.approx(1) for chart in visitor.traces())
 
 
 def test_bad_files_name_their_cause_and_lose_nothing(visitor):
     visitor.open("/descent?v=2&data=upload&epochs=77")
     visitor.upload(HOUSES, 1)
-    charts = visitor.traces()
+    charts = visitor.pictures()
     bad = {
         "is empty": b"",
         "image": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
@@ -48,7 +52,7 @@ def test_bad_files_name_their_cause_and_lose_nothing(visitor):
     for cause, content in bad.items():
         visitor.upload(("bad.csv", content), 1)
         assert cause in visitor.alerts()
-        assert visitor.traces() == charts
+        assert visitor.pictures() == charts
     assert "epochs=77" in visitor.share()
     visitor.open("/descent?v=2&data=wine&target=colour&epochs=77&solver=newton", 1)
     assert all(word in visitor.alerts() for word in ("“colour”", "“newton”"))
@@ -78,19 +82,31 @@ def test_the_slider_turns_auto_off_and_one_click_cures(visitor):
     assert "stalls at a rate of 1.5e-14" in visitor.text()
 
 
-def test_the_animation_plays_in_the_browser(visitor):
-    visitor.open("/descent?v=2&view=path&scaler=standard&learning_rate=0.01", 1)
-    whole, runs = len(visitor.traces()[0][-2]["x"]), visitor.runs
-    visitor.page.evaluate("""() => {
-      const plot = document.querySelector('.js-plotly-plot');
-      window.drawn = [];
-      plot.on('plotly_animatingframe', event => drawn.push(event.frame.data[0].x.length));
-    }""")
-    visitor.page.locator(".updatemenu-button", has_text="Play").click()
-    visitor.page.wait_for_function(f"drawn.at(-1) == {whole}")
-    drawn = visitor.page.evaluate("drawn")
-    assert drawn == sorted(drawn) and drawn[0] == 1 and len(drawn) > 20
-    assert visitor.runs == runs
+def test_one_clock_moves_every_picture_in_the_browser(visitor):
+    def panels():
+        return visitor.page.locator(".sl-stage figure").evaluate_all(
+            "boxes => boxes.map(box => box.innerHTML)"
+        )
+
+    visitor.open("/descent?v=2&view=loss&data=two_classes&scaler=minmax,standard&learning_rate=0.1", 1)
+    end, runs, clock = panels(), visitor.runs, visitor.page.locator(".sl-player output")
+    scrubber = visitor.page.get_by_role("slider", name="Epoch")
+    scrubber.fill("0")
+    assert (len(end), clock.inner_text()) == (5, "Epoch 0")
+    assert all(first != last for first, last in zip(panels(), end))
+    scrubber.fill("0.9")
+    visitor.page.get_by_role("button", name="Play").click()
+    clock.get_by_text("Epoch 1,000").wait_for()
+    assert (panels(), visitor.runs) == (end, runs)
+
+
+def test_on_a_phone_a_picture_is_on_the_first_screen(browser, server):
+    phone = driver.Visitor(browser, server.url, (390, 844))
+    for path in ("/", "/descent"):
+        phone.open(path, 1)
+        box = phone.page.locator(".sl-stage figure").first.bounding_box()
+        assert box["y"] + box["height"] < 844 and box["x"] + box["width"] < 390
+    phone.page.close()
 
 
 def test_a_shared_link_shows_the_same_charts_on_a_new_server(visitor, browser):
@@ -101,16 +117,16 @@ def test_a_shared_link_shows_the_same_charts_on_a_new_server(visitor, browser):
     visitor.go("Descent", 1)
     visitor.type("Epochs", "321", 1)
     visitor.click("Weights", "tab", 3)
-    charts, link = visitor.traces(), urlsplit(visitor.share())
+    charts, link = visitor.pictures(), urlsplit(visitor.share())
     chosen = {"noise": "50", "outliers": "clip", "epochs": "321", "view": "weights"}
     assert link.path == "/descent" and chosen.items() <= dict(parse_qsl(link.query)).items()
     with visitor.rerun(3):
         visitor.page.reload()
-    assert visitor.traces() == charts
+    assert visitor.pictures() == charts
     with driver.serve(base="class/lab") as fresh:
         student = driver.Visitor(browser, fresh.url)
         student.open(f"{link.path}?{link.query}", 3)
-        assert student.traces() == charts
+        assert student.pictures() == charts
         assert student.share() == f"{fresh.url}{link.path}?{link.query}"
         assert not student.faults()
         student.page.close()
@@ -121,12 +137,12 @@ def test_a_link_to_an_upload_holds_no_rows_and_waits_for_the_file(visitor):
     visitor.upload(HOUSES, 1)
     visitor.type("Epochs", "50", 1)
     visitor.select("Target", "area", 1)
-    charts, link = visitor.traces(), visitor.share().removeprefix(visitor.url)
+    charts, link = visitor.pictures(), visitor.share().removeprefix(visitor.url)
     assert re.fullmatch(r"/descent\?(v=2&)?data=upload&target=area&epochs=50&file=\w{8}-\w{8}", link)
     visitor.open(link)
     assert "needs a file" in visitor.text()
     visitor.upload(HOUSES, 1)
-    assert visitor.traces() == charts
+    assert visitor.pictures() == charts
 
 
 def test_hostile_names_stay_text_on_every_page(visitor):

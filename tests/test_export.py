@@ -97,6 +97,7 @@ def test_each_solver_on_classes(reproduces, solver, intercept):
 def test_classes_that_can_be_separated(reproduces):
     reproduces(load_dataset("wine").frame)
     reproduces(load_dataset("wine").frame, scaler="minmax")
+    reproduces(load_dataset("wine").frame, ddof=1)
     reproduces(with_classes().assign(kind=["rare"] + ["usual"] * 299), target="y")
 
 

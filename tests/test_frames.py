@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 from core import fit
-from tests.conftest import weights
+from tests.conftest import noisy, weights
 
 X, Y = [1, 2, 4, 5], [3, 5, 9, 11]
 DAYS = pd.Series(pd.Timestamp("2020-01-01") + pd.to_timedelta(X, "D"))
@@ -55,3 +55,14 @@ def test_new_rows_may_spell_a_label_another_way(old, new):
 def test_a_named_date_counts_days_even_if_it_is_mostly_empty():
     frame = pd.DataFrame({"day": DAYS, "y": Y}).reindex(range(10)).fillna({"y": 0})
     assert fit(frame, "y", features=["day"]).coefficients == pytest.approx({"day": 2})
+
+
+@pytest.mark.filterwarnings("ignore:The 'future.infer_string' option is deprecated")
+@pytest.mark.parametrize("option", [("future.infer_string", False), ("mode.string_storage", "python")])
+def test_pandas_options_for_text_change_no_fit(option):
+    frame = noisy().assign(kind=pd.Series([None, *"ab" * 59, "a"], dtype=object))
+    usual = fit(frame, "y")
+    with pd.option_context(*option):
+        result = fit(frame, "y")
+        assert result.coefficients == usual.coefficients
+        np.testing.assert_array_equal(result.predict(frame), usual.predict(frame))

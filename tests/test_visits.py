@@ -161,7 +161,7 @@ def test_a_download_clicked_straight_after_typing_holds_what_was_typed(visitor, 
 def test_one_choice_leaves_the_others_as_they_were(visitor):
     visitor.open("/scalers?v=2&data=outlier", 4)
     visitor.click("Clip", "radio", 4)
-    assert "Robust" in visitor.page.locator(".gtitle").all_text_contents()
+    assert "Squash" in visitor.page.locator(".gtitle").all_text_contents()
     visitor.go("Export")
     visitor.select("Solver", "Ridge")
     visitor.click("Predict", "tab")

@@ -30,7 +30,7 @@ _DAYS = "In data.csv {!r} counts days since {}. The model takes dates too."
 def write_script(study: Study, fit: Fit) -> str:
     code = Code(imports={"sklearn": {"metrics"}})
     preprocessing, table = fit.preprocessing, study.table.columns
-    steps = [*encoding_steps(preprocessing, table), *_scale(study, fit), *_solve(fit)]
+    steps = [*encoding_steps(preprocessing, table), *_scale(study, fit), *_solve(study, fit)]
     sources, target = needed_sources(preprocessing), study.design.target
     return render(
         "model.py.jinja",
@@ -110,14 +110,14 @@ def _own_estimator(fit: Fit) -> Any:
     return None
 
 
-def _solve(fit: Fit) -> Iterator[Step]:
+def _solve(study: Study, fit: Fit) -> Iterator[Step]:
     if (own := _own_estimator(fit)) is not None:
         yield Step("fit", own)
         return
     problem, separating = fit.problem, _separating(fit)
     standardise = sklearn().preprocessing.StandardScaler(with_mean=problem.intercept)
     first = problem.first_slope
-    if separating and fit.scaler != "standard":
+    if separating and (fit.scaler != "standard" or study.ddof):
         yield Step("standardise", standardise, "The penalty is on standardised columns.")
     elif problem.has_classes and fit.scaled.condition_number > 1e8:
         yield Step("balance", standardise, "This changes no prediction. It steadies the solver.")

@@ -1,10 +1,9 @@
 """The same folds for every model. Each step of the pipeline is learnt inside a fold, and only once."""
 
 import warnings
-from threading import RLock
 
 import numpy as np
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from ..libraries import sklearn
 from .blueprint import Steps
@@ -21,10 +20,17 @@ def _size(fold: Fold) -> int:
 class Folds:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self.scaled = cached(LRUCache(_KEPT_BYTES, _size), lock=RLock())(self._scaled)
+        self._kept = LRUCache[tuple[int, str], Fold](_KEPT_BYTES, _size)
+
+    def scaled(self, number: int, scaler: str) -> Fold:
+        """What a pipeline's last step is given."""
+        if (fold := self._kept.get((number, scaler))) is None:
+            fold = self._scaled(number, scaler)
+            if _size(fold) <= _KEPT_BYTES:
+                self._kept[number, scaler] = fold
+        return fold
 
     def _scaled(self, number: int, scaler: str) -> Fold:
-        """What a pipeline's last step is given."""
         blueprint = self.sample.blueprint
         if scaler != "none":
             return through(blueprint.scaling(scaler), self.scaled(number, "none"))

@@ -40,7 +40,6 @@ class CrossValidation:
 
     def __init__(self, sample: Sample, scalers: Sequence[str], catalog: Mapping[str, Model] = MODELS) -> None:
         self.sample, self.scalers, self.catalog = sample, scalers, catalog
-        self._folds = Folds(sample)
         self._trials: dict[tuple[str, int], dict[str, Trial]] = {}
         self._findings: dict[str, Finding] = {}
 
@@ -69,14 +68,14 @@ class CrossValidation:
             return range(FOLDS)
         return range(0) if found.is_settled else range(len(self.sample.splits))[found.folds :][:FOLDS]
 
-    def _jobs(self, names: Iterable[str]) -> Iterator[Callable[[], Any]]:
+    def _jobs(self, names: Iterable[str], folds: Folds) -> Iterator[Callable[[], Any]]:
         for name, numbers in [(name, self._next_folds(name)) for name in names]:
             estimator, fitted = self._estimator(name), dict.fromkeys(self._sources(name).values())
             metric = self.sample.task.metric(self.catalog[name].clusters)
             for number in numbers:
                 if (name, number) not in self._trials:
-                    folds = {scaler: self._folds.scaled(number, scaler) for scaler in fitted}
-                    yield partial(score_folds, (name, number), estimator, folds, metric)
+                    scaled = {scaler: folds.scaled(number, scaler) for scaler in fitted}
+                    yield partial(score_folds, (name, number), estimator, scaled, metric)
 
     def _examine(self, name: str) -> None:
         """Judge the model, if its next folds are all in."""
@@ -106,10 +105,11 @@ class CrossValidation:
 
     def progress(self, models: Sequence[str], run: Runner = on_joblib) -> Generator[Progress]:
         """What is known after each fold."""
+        folds = Folds(self.sample)  # they are large, so they go when the work stops
         while waiting := [name for name in models if self._next_folds(name)]:
             for name in waiting:
                 self._examine(name)
-            for result in run(self._jobs(waiting)):
+            for result in run(self._jobs(waiting, folds)):
                 if result is not None:
                     key, self._trials[key] = result
                     self._examine(key[0])

@@ -10,8 +10,9 @@ from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
+from .. import limits
 from ..errors import InputError
 from ..libraries import sklearn
 
@@ -98,7 +99,7 @@ class Workers:
 @cache
 def shared_workers() -> Workers:
     """This process's own."""
-    return Workers(int(os.environ.get("SCALELAB_JOBS", min(4, cpu_count()))))
+    return Workers(limits.workers())
 
 
 class _Process:

@@ -92,7 +92,7 @@ class StudyOptions(Options):
 class SolverOptions(Seeded):
     penalty: float = option(1.0, Number(0, 1e30), "alpha of ridge and lasso")
     learning_rate: float | None = option(None, Number(1e-300, 1e300, unset="auto"), "step size, or auto")
-    epochs: int = option(1000, _whole(1, limits.EPOCHS.most), "passes over the rows")
+    epochs: int = option(min(1000, limits.EPOCHS.most), _whole(1, limits.EPOCHS.most), "passes over the rows")
     batch_size: int | None = option(None, _whole(1, limits.ROWS.most, "all"), "rows for each step; 1 is SGD")
     momentum: float = option(0.9, Number(0, 0.999), "of momentum and nesterov")
     scale_target: bool = option(False, flag, "standardise the target for descent")

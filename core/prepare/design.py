@@ -131,6 +131,7 @@ def _check_size(sources: list[Source], rows: int, degree: int, budget: limits.Bu
         limits.FEATURES.check(
             width, f"This model, with {width:,} features,", f"Choose fewer, or a lower degree.{blame}"
         )
+    limits.check_model(rows, width)
     powers = rows * (degree - 1) * len(sources)
     budget(rows * width * (10 + width / 12) + 100 * powers, "Use fewer features or a lower degree.")
 

@@ -123,7 +123,7 @@ def is_numeral(text: str) -> bool:
 def as_text(values: pd.Series) -> pd.Series:
     """Any column as text, with its gaps kept. pandas alone fails on bytes that are not UTF-8."""
     plain = values.map(str, na_action="ignore") if values.dtype == object else values
-    return plain.astype("str")
+    return plain.astype(pd.StringDtype(na_value=np.nan))
 
 
 def label(value: Any) -> str:

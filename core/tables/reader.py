@@ -15,6 +15,7 @@ from .facts import Fact, Kind
 from .files import Content, File, decode, load
 from .layout import Layout, find_layout
 from .rows import data_rows
+from .strings import arrow_strings
 from .totals import drop_totals
 
 
@@ -26,6 +27,7 @@ class Reading:
     sheets: list[str]
 
 
+@arrow_strings()
 def read(file: File, options: ReaderOptions) -> Reading:
     """The table in a file, which is judged by its content and not by its name.
 
@@ -53,6 +55,18 @@ def read(file: File, options: ReaderOptions) -> Reading:
     frame, choices = _read_text(text, options, facts)
     choices = {"encoding": encoding, "separator": text.name} | choices
     return Reading(_finished(frame, facts), facts, choices, [])
+
+
+def as_text(file: File, sheet: str | None) -> tuple[bytes, bool]:
+    """The text that `read` finds the table in, and whether that is a workbook's sheet as CSV."""
+    content = load(file, [])
+    if content.is_workbook:
+        from .workbook import read_sheet
+
+        return read_sheet(content.data[:], sheet, []).csv, True
+    if not content.is_text:
+        raise InputError("A Parquet file holds no text to share. Save the table as CSV.")
+    return content.data[:], False
 
 
 def _read_text(text: Text, options: ReaderOptions, facts: list[Fact]) -> tuple[pd.DataFrame, dict[str, str]]:

@@ -7,16 +7,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from threading import Lock
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
+from core import limits
 from core.answers.settings import UPLOAD, Settings
 from core.api.table import Table
+from core.datasets.catalog import DATASETS
 from core.errors import InputError
 from core.options.groups import ReaderOptions
 from core.wording import quote
 from ui.state.link import Link, read_link
 from ui.state.memory import Memory
+from ui.state.room import Reservation
+from ui.state.sharing import Packed, pack, unpack
 from ui.state.uploads import Arrival, Upload
 from ui.state.workspace import Workspace
 
@@ -35,9 +40,13 @@ class Session:
         self.draft = ""  # the text in the box for a pasted table
         self.downloads: dict[str, str] = {}  # the files asked for, each by a name for that click
         self.memory = Memory(1)  # of the table in use
+        self.reservation = Reservation()
         self._last_dataset = Settings().picks.data
         self._addresses: LRUCache[object, str] = LRUCache(_ADDRESSES)  # the workspace that each showed
         self._reading = Lock()
+        self._packed: WeakKeyDictionary[Upload, Packed] = WeakKeyDictionary()  # as their owners asked
+        self.why_unshared = ""  # if the table in use was refused a place in the link
+        self._receive_from(link)
 
     @property
     def workspace(self) -> Workspace:
@@ -49,7 +58,27 @@ class Session:
 
     @property
     def link(self) -> Link:
-        return Link(self.settings, self.workspace.fingerprint)
+        awaited = self.arrival.upload if self.arrival and self.workspace.awaits_file else None
+        upload = self.workspace.upload or awaited
+        if upload is None or (packed := self._packed.get(upload)) is None:
+            return Link(self.settings, self.workspace.fingerprint)
+        reader = packed.reader_options(self.settings.reader)
+        return Link(replace(self.settings, reader=reader), table=packed.text)
+
+    def share_table(self, wanted: bool) -> None:
+        """Put the table in use in the link, or take it out. The next table is not put in unasked."""
+        if upload := self.workspace.upload:
+            self._packed.pop(upload, None)
+            try:
+                if wanted:
+                    self._packed[upload] = pack(upload, self.settings.reader)
+            except InputError as error:
+                self.why_unshared = str(error)
+
+    def _receive_from(self, link: Link) -> None:
+        if link.table and self.workspace.awaits_file and not self.is_reading:
+            self.arrival = Arrival(unpack(link.table), link.settings.reader)
+            self._packed[self.arrival.upload] = Packed(link.table)
 
     def change(self, **values: Any) -> None:
         """Apply a control's values. One that is not valid changes nothing, and says why."""
@@ -71,7 +100,8 @@ class Session:
             self.workspaces[key] = Workspace(Settings().change(data=key))
         self.workspaces[key].settings = replace(self.workspaces[key].settings, page=page)
         self.key, self.memory = key, Memory(1)
-        self.arrival, self.notices = None, []
+        self.arrival, self.notices, self.why_unshared = None, [], ""
+        self._release_memory()
 
     def open_lesson(self, settings: Settings, with_own_table: bool) -> None:
         """In a workspace of its own, so that it overwrites none of the visitor's choices."""
@@ -93,6 +123,7 @@ class Session:
         if key != self.key and not self.is_reading:
             self.switch(key)
         self.workspace.settings = replace(self.settings, page=link.settings.page)
+        self._receive_from(link)
 
     @property
     def is_reading(self) -> bool:
@@ -133,6 +164,29 @@ class Session:
             self.switch(Settings().picks.data if self._last_dataset in gone else self._last_dataset)
         for key in gone:
             del self.workspaces[key]
+        self._release_memory()
+
+    def _release_memory(self) -> None:
+        self.reservation.shrink(max(workspace.megabytes for workspace in self.workspaces.values()))
+
+    def admits(self, name: str, size: int) -> bool:
+        """Whether the server has room to keep a file."""
+        try:
+            self.reservation.grow(limits.table_megabytes(size))
+        except InputError as error:
+            self.notices = [f"Could not use {quote(name)}. {error}"]
+            return False
+        return True
+
+    def limit_generated_rows(self) -> None:
+        """More rows than the server takes fall back to the preset's."""
+        dataset, options = DATASETS.get(self.settings.picks.data), self.settings.generator
+        if dataset and options.rows and (recipe := dataset.recipe(options)):
+            try:
+                limits.check_shape(recipe.rows, len(recipe.sizes) + 1)
+            except InputError as error:
+                self.workspace.settings = self.settings.change(rows=None)
+                self.notices.append(f"{error} The preset's number of rows is used.")
 
     def read_arrival(self) -> None:
         """If it cannot be read, the table and the settings stay as they were."""
@@ -170,6 +224,9 @@ class Session:
         )
         key = PASTED if upload.is_pasted else UPLOAD
         was_awaited = self.workspace.awaits_file
+        notices = self.notices if was_awaited and upload in self._packed else []  # on the link just opened
+        if options.sheet != workspace.settings.reader.sheet and not was_awaited:
+            self._packed.pop(upload, None)
         self.workspaces[key] = replace(
             workspace,
             settings=settings,
@@ -179,6 +236,7 @@ class Session:
             before_cure=None,
         )
         self.switch(key)
+        self.notices = notices
         if was_awaited and upload.is_pasted:
             del self.workspaces[UPLOAD]
         if was_awaited and not continues:

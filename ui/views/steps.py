@@ -5,7 +5,7 @@ import streamlit as st
 from core.answers.descent import Race
 from core.answers.steps import steps
 from core.descent.optimizers import OPTIMIZERS
-from core.export import sheets
+from core.export.files import step_files
 from core.export.loop import write_loop
 from core.text.fits import words
 from ui.state.lab import Lab
@@ -25,16 +25,7 @@ def homework(lab: Lab, race: Race) -> None:
         f"The loss is the {words(fit.problem).name}. Weights start at 0, and are on the scaled columns. "
         "The gradient is that of all the training rows."
     )
-    files = {
-        "steps.csv": lambda: sheets.to_csv(table),
-        "loop.py": loop.encode,
-        "scaled.csv": lambda: sheets.to_csv(sheets.scaled(lab.study.behind(fit), fit)),
-    }
-    with st.grid(4, min_column_width=150):
-        for name, make in files.items():
-            with st.container():
-                downloads.button(name)
-                downloads.deliver(name, make)
+    downloads.row(step_files(lab.study, fit, table))
     with st.expander("The NumPy loop that takes these steps"):
         st.code(loop)
 

@@ -5,12 +5,13 @@ value was typed just before the click. A plain button sends that value along wit
 that follows makes the file, and has the browser fetch it through a hidden download button.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from uuid import uuid4
 
 import streamlit as st
 
 from core.errors import InputError
+from core.export.files import File
 from ui.widgets import show
 from ui.widgets.binding import session
 
@@ -55,3 +56,12 @@ def deliver(name: str, make: Callable[[], bytes]) -> None:
     with st.container(key=f"download-{click}"):
         st.download_button("Fetch", content, name, key=click, on_click=gone)
         show.script(_FETCH.format(click=click), click)
+
+
+def row(files: Mapping[str, File]) -> None:
+    with st.grid(4, min_column_width=150):
+        for name, file in files.items():
+            with st.container(gap="xsmall"):
+                button(name)
+                show.note(file.about)
+                deliver(name, file.make)
