@@ -14,7 +14,7 @@ usage:
   scalelab [--server.port 8501 ...]         serve the dashboard; Streamlit's flags pass through
   scalelab fit DATA [options] [--json]      one fit, as a summary or as JSON
   scalelab compare DATA [options] [--json]  which models need scaling
-  scalelab export DATA [options] --out DIR  model.py, data.csv, scaled.csv and report.html
+  scalelab export DATA [options] --out DIR  model.py, its data and a report; --model knn for a pipeline
 
 DATA is a file, or a built-in dataset such as scale_gap or wine.
 Add --help to a command for its options."""

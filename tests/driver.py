@@ -29,7 +29,8 @@ READY = """charts => {
   if (!all('[data-test-script-state=notRunning]').length) return false;
   if (all('[data-stale=true], [data-testid=stSkeleton]').length) return false;
   const boxes = all('[data-testid=stPlotlyChart]').filter(box => box.offsetParent);
-  return (boxes.length + all('.sl-stage:has(svg)').length >= charts || all('[data-testid=stException]').length > 0)
+  const drawn = boxes.length + all('.sl-stage:has(svg)').length;
+  return (drawn >= charts || all('[data-testid=stException]').length > 0)
     && boxes.every(b => b.querySelector('.js-plotly-plot')?._fullData && b.querySelector('.main-svg'));
 }"""
 _TRACES = """() => [...document.querySelectorAll('.js-plotly-plot')].map(plot => plot._fullData.map(t => {
@@ -211,8 +212,8 @@ class Visitor:
         paths = self.page.locator(".sl-stage path").evaluate_all(
             "paths => paths.map(p => p.getAttribute('d'))"
         )
-        assert (found := [*self.traces(), *paths])
-        return found
+        assert paths or self.traces()
+        return [*self.traces(), *paths]
 
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()

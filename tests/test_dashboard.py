@@ -109,6 +109,7 @@ def test_on_a_phone_a_picture_is_on_the_first_screen(browser, server):
     phone.page.close()
 
 
+@pytest.mark.slow
 def test_a_shared_link_shows_the_same_charts_on_a_new_server(visitor, browser):
     visitor.open("/data?v=2&data=age_income", 1)
     visitor.type("Noise", "50", 1)
@@ -145,6 +146,7 @@ def test_a_link_to_an_upload_holds_no_rows_and_waits_for_the_file(visitor):
     assert visitor.pictures() == charts
 
 
+@pytest.mark.slow
 def test_hostile_names_stay_text_on_every_page(visitor):
     hostile_table().to_csv(file := io.BytesIO(), index=False)
     visitor.open("/data?v=2&data=upload&models=knn&scaler=standard&epochs=50")

@@ -30,7 +30,7 @@ def test_examples_run(path, tmp_path):
     )
     for language, code in re.findall(r"```(sh|python)\n(.*?)```", PAGES[path], re.DOTALL):
         command = ["sh", "-ec", aliases + code] if language == "sh" else [sys.executable, "-c", code]
-        ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
         assert ran.returncode == 0 and ran.stdout, ran.stderr
 
 

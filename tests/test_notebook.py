@@ -1,11 +1,13 @@
 import nbclient
 import nbformat
+import pytest
 
 from core import fit
 from tests.conftest import HOSTILE, hostile_table, noisy, with_classes
 from tests.driver import ROOT
 
 
+@pytest.mark.slow
 def test_the_example_runs_and_its_results_show_themselves(tmp_path):
     (tmp_path / "scalelab").symlink_to(ROOT)
     notebook = nbformat.read(ROOT / "examples" / "tour.ipynb", as_version=4)

@@ -65,6 +65,7 @@ def test_every_dataset(data):
 
 
 @pytest.mark.parametrize("file", PUBLIC_TABLES, ids=lambda file: file.name)
+@pytest.mark.slow
 def test_every_public_table(file):
     session = session_with()
     upload_to(session, file.name, file.read_bytes())

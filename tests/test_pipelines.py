@@ -41,6 +41,7 @@ def recommended_score(found):
 
 @pytest.mark.parametrize("classes", [False, True])
 @pytest.mark.parametrize("name", MODELS)
+@pytest.mark.slow
 def test_the_script_of_every_model_runs_on_gaps_and_an_unseen_label(name, classes, tmp_path, monkeypatch):
     if not MODELS[name].is_installed:
         missing(f"{name} is an extra.")

@@ -10,6 +10,8 @@ from tests.conftest import HOUSES, as_file, noisy
 
 PASTE_BOX = "Cells copied from a spreadsheet"
 
+pytestmark = pytest.mark.slow
+
 
 def use(visitor, column, choice):
     group = visitor.page.get_by_role("radiogroup", name=f"Use of {column}", exact=True)
@@ -167,6 +169,7 @@ def test_one_choice_leaves_the_others_as_they_were(visitor):
     visitor.click("Predict", "tab")
     visitor.type("x1", "12.5")
     visitor.go("The fit")
+    visitor.unfold("Each solver's correct digits")
     assert all(solver in visitor.text() for solver in ("SVD", "Normal equation", "Ridge"))
     visitor.go("Export")
     assert np.isclose(float(visitor.box("x1").input_value()), 12.5)

@@ -46,6 +46,7 @@ def test_the_jobs_of_a_caller_who_left_are_dropped():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It sends POSIX signals.")
+@pytest.mark.slow
 def test_a_dead_worker_costs_a_retry_or_a_clear_message(tmp_path):
     def dies(times):
         with (tmp_path / "deaths").open("a") as log:
@@ -61,6 +62,7 @@ def test_a_dead_worker_costs_a_retry_or_a_clear_message(tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It sends POSIX signals.")
+@pytest.mark.slow
 def test_sigterm_leaves_no_worker_behind():
     program = """
 import os, time

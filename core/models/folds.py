@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from ..libraries import sklearn
 from .blueprint import Steps
 from .sample import Sample
-from .scoring import Fold
+from .scoring import Fold, on_one_core
 
 _KEPT_BYTES = 32 << 20
 
@@ -43,7 +43,7 @@ class Folds:
 def through(steps: Steps, fold: Fold) -> Fold:
     """As a pipeline would pass it through them."""
     x_train, x_test = fold.x_train, fold.x_test
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):  # the scores will tell
+    with warnings.catch_warnings(action="ignore"), on_one_core():  # the scores will tell
         for _, step in steps:
             step = sklearn().base.clone(step)
             try:

@@ -26,6 +26,7 @@ from ..prepare.values import label
 from ..wording import quote
 from .blueprint import Blueprint, blueprint_of, chain
 from .facts import MedianFilled, OutliersByFold, RareClasses, Sampled, SampleFact
+from .scoring import on_one_core
 from .task import Task, task_of
 
 FOLDS = 5
@@ -115,7 +116,8 @@ def draw(table: Inspection, options: DesignOptions, most: int | None, budget: Bu
     whole = frame.iloc[used]
     blueprint = blueprint_of(columns, table.columns[target.source.name], options)
     reader = sklearn().base.clone(chain([step for _, step in blueprint.reading]))
-    x = reader.fit_transform(whole.iloc[places])
+    with on_one_core():
+        x = reader.fit_transform(whole.iloc[places])
 
     facts = [*_design_facts(design, has_classes), *row_facts, *constant]
     if filled := int(has_gaps(list(columns.values()), len(frame))[used][places].sum()):

@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,14 +29,18 @@ class Trial(NamedTuple):
     failed: bool = False  # it raised an error
 
 
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """scikit-learn would use the caller's pool too: slow, and a deadlock while it hands out jobs."""
+    with parallel_config("sequential", n_jobs=1), np.errstate(all="ignore"):
+        yield
+
+
 def score_folds(
     key: Any, estimator: Any, folds: Mapping[str, Fold], metric: Metric
 ) -> tuple[Any, dict[str, Trial]]:
     """One fold under each of several scalers. The key comes back with the trials."""
-    with (
-        np.errstate(all="ignore"),
-        parallel_config("sequential", n_jobs=1),  # a pool within a fit costs more than the fit
-    ):
+    with on_one_core():
         return key, {scaler: _trial(estimator, fold, metric) for scaler, fold in folds.items()}
 
 
