@@ -59,7 +59,7 @@ def test_share_back_and_reload(tab, site, place, tmp_path):
     tab.find("body").send_keys(Keys.ESCAPE)
 
     tab.click("Descent", "header")
-    tab.until(lambda: tab.find(".js-plotly-plot .scatterlayer .trace"))
+    tab.until(lambda: tab.find(".st-key-stage svg path"))
     tab.browser.execute_script("history.back()")
     tab.shows("How do I use this?")
     assert tab.address("table=") == link
