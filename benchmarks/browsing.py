@@ -15,7 +15,7 @@ from tests.driver import ROOT, SCALELAB, STREAMLIT, Visitor, chromium, serve
 _PRIVATE = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
 PLAIN = partial(serve, (*STREAMLIT, "app.py", *_PRIVATE), cwd=ROOT / "benchmarks" / "plain")
 OURS = partial(serve, SCALELAB)
-_DRAWN = "document.querySelector('.js-plotly-plot .main-svg')"
+_DRAWN = "document.querySelector('.js-plotly-plot .main-svg, .sl-stage svg')"
 
 
 def first_chart(browser: Browser, start: Callable) -> float:
@@ -71,7 +71,7 @@ def classes(browser: Browser, url: str) -> None:
 
 def sizes(browser: Browser, url: str) -> None:
     heading("Browser: redraws once the data is prepared", ("Page", "1,000 rows", "1,000,000 rows"))
-    pages = {"scalers": ("Scatter", "Distributions"), "least_squares": ("Residuals", "Equation")}
+    pages = {"scalers": ("Scatter", "All columns"), "least_squares": ("Residuals", "Equation")}
     for page, titles in pages.items():
         times = []
         for rows in (1000, 1_000_000):  # one at a time, since a tab in the background is slowed

@@ -153,7 +153,7 @@ def loss_panel(
     y = Axis(f"{words(first.problem).title} (log scale)", *scale.window, is_log=True)
     best = y.place(scale.best)
     marks = [_mark("line", GREY, [0, 1], [best, best], width=1.2, dash="4 4")]
-    marks.append(_note("best possible", 0.02, best, "start"))
+    marks.append(_note("exact fit" if first.problem.is_exact else "best possible", 0.02, best, "start"))
     for curve, colour, dash in curves:
         reached = epochs[epochs < len(curve.training)]
         places = x.place(np.maximum(reached, START))

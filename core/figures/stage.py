@@ -87,7 +87,7 @@ def _stage(columns: list[Spec], curves: Sequence[LossCurve], epochs: Indices) ->
 
 
 def _column(title: str, curves: Sequence[LossCurve], shown: list[Spec], epochs: Indices) -> Spec:
-    """A lone run has its outcome in the heading, and its loss at each frame."""
+    """A lone run has its loss at each frame in the heading, and its outcome from the frame that shows it."""
     fit, column = curves[0].fit, {"title": title, "panels": shown}
     if len(curves) > 1:
         return column
@@ -96,7 +96,8 @@ def _column(title: str, curves: Sequence[LossCurve], shown: list[Spec], epochs: 
     figures = [loss(fit.problem, losses[k], 3) if k < len(losses) else "overflows" for k in epochs]
     return column | {
         "outcome": fit.outcome.value,
-        "readings": [f"{words(fit.problem).title} {f}" for f in figures],
+        "known_from": min(int(epochs.searchsorted(fit.run.epochs)), len(epochs) - 1),
+        "readings": [f"{words(fit.problem).title} {figure}" for figure in figures],
     }
 
 

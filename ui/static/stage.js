@@ -2,6 +2,7 @@
 // Users' text enters the page as text nodes alone.
 
 const SECONDS = 7;
+const OVERHANG = 14; // pixels of a label that may stand in the gap beside its panel
 const CHARACTER = 6.4; // the width of a tick's digit, in pixels
 
 function add(parent, tag, attributes = {}, text = "") {
@@ -116,8 +117,8 @@ function drawPanel(box, panel, widestTick) {
   let taken = -Infinity;
   for (const [place, label] of panel.x.ticks) {
     const half = (label.length * CHARACTER) / 2;
-    const x = Math.min(left + pixel(place, 0)[0], box.clientWidth - half);
-    if (x - half < taken + 4) continue;
+    const x = left + pixel(place, 0)[0];
+    if (x - half < taken + 4 || x + half > box.clientWidth + OVERHANG) continue;
     add(svg, "text", { x, y: height + 14, "text-anchor": "middle", class: "sl-tick" }, label);
     taken = x + half;
   }
@@ -166,9 +167,9 @@ class Stage {
       const cell = add(this.grid, "section");
       const heading = add(cell, "header");
       this.name(heading, column.title, column.colour);
-      if (column.outcome) add(heading, "b", { class: `sl-${column.outcome}` }, column.outcome);
+      const outcome = add(heading, "b", { class: `sl-${column.outcome}` }, column.outcome ?? "");
       const reading = add(heading, "small");
-      return { column, reading, boxes: column.panels.map(() => add(cell, "figure")) };
+      return { column, outcome, reading, boxes: column.panels.map(() => add(cell, "figure")) };
     });
     this.draw();
     if (isFirst && data.autoplay && !matchMedia("(prefers-reduced-motion)").matches) this.play();
@@ -182,12 +183,13 @@ class Stage {
 
   draw() {
     if (!this.data || !this.grid.clientWidth) return;
-    this.movers = this.cells.flatMap(({ column, reading, boxes }) => {
+    this.movers = this.cells.flatMap(({ column, outcome, reading, boxes }) => {
       const widest = Math.max(...column.panels.flatMap((panel) => panel.y.ticks.map(([, label]) => label.length)));
       const readings = column.readings ?? [];
       return [
         ...column.panels.flatMap((panel, i) => drawPanel(boxes[i], panel, widest)),
         (frame) => (reading.textContent = readings[Math.min(Math.floor(frame), readings.length - 1)] ?? ""),
+        (frame) => (outcome.style.visibility = frame < column.known_from ? "hidden" : "visible"),
       ];
     });
     this.seek(this.time);
