@@ -22,7 +22,9 @@ with st.container(key="controls", gap="xsmall"):
         model.solvers(
             lab, "Optimizers", OPTIMIZERS, lab.optimizers, "Rules that turn a gradient into a step."
         )
-        with st.popover("Batches and more", type="tertiary"), controls.row():
+        more = st.popover("Batches and more", type="tertiary", key="more", on_change="rerun")
+    if more.open:
+        with more, controls.row():
             model.batches(lab)
             model.shape(lab)
 

@@ -100,7 +100,7 @@ def test_contours_of_the_log_loss_are_level():
     frame = with_classes(features=2)
     result = solve(frame, solver="gd", scaler="none", intercept=False)
     plane = slice_of(result.scaled, list(frame.to_numpy(float).T), [0, 1])
-    margins = plane.contour(1.0) @ frame[["x1", "x2"]].to_numpy().T
+    margins = plane.contours([1.0])[0] @ frame[["x1", "x2"]].to_numpy().T
     on_ring = (np.logaddexp(0, margins) - frame.y.to_numpy() * margins).mean(axis=1)
     np.testing.assert_allclose(on_ring, np.log(2), rtol=2e-3)
 
@@ -221,7 +221,9 @@ def test_contours_and_the_sweep_show_the_real_loss():
     frame = noisy(features=2)
     result = solve(frame, solver="gd", scaler="none", intercept=False)
     plane = slice_of(result.scaled, [], [0, 1])
-    on_ring = ((plane.contour(1.0) @ frame[["x1", "x2"]].to_numpy().T - frame.y.to_numpy()) ** 2).mean(axis=1)
+    on_ring = ((plane.contours([1.0])[0] @ frame[["x1", "x2"]].to_numpy().T - frame.y.to_numpy()) ** 2).mean(
+        axis=1
+    )
     np.testing.assert_allclose(on_ring, (frame.y**2).mean())
     rates, finals = sweep(result.run.trainer, result.scaled.system, 21)
     assert ((finals > result.run.losses[0]) == (rates > result.scaled.max_learning_rate)).all()

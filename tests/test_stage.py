@@ -50,8 +50,8 @@ def test_a_run_that_overflows_ends_and_stays_plain_json():
         "converged",
     )
     assert len(raw["panels"][0]["marks"][-1]["frames"]) == race.fits[0].run.trace.epochs + 1
-    assert drawn["clock"] == sorted(drawn["clock"]) and losses["title"] == "Loss"
-    assert json.dumps(drawn, allow_nan=False)
+    assert (np.diff(drawn["clock"]) > 0).all() and losses["title"] == "Loss"
+    assert json.loads(stage.encoded(drawn))["epochs"][-1] == "1,000"
 
 
 def test_raced_optimizers_get_the_colours():

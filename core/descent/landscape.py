@@ -1,6 +1,7 @@
 """The loss around a run: over two of its weights, and over learning rates."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from .rates import auto_rate
 from .run import Run
 from .trainer import Trainer
 
-RINGS = (0.08, 0.25, 0.5, 0.75, 1.0, 1.3, 1.7, 2.2, 3.0, 4.5, 7.0, 11.0, 18.0, 30.0)  # contours to draw
+RINGS = (0.08, 0.25, 0.5, 0.75, 1.0, 1.3, 1.7, 2.2, 3.0, 4.5, 7.0, 11.0, 18.0, 30.0)  # shares of `start`
 _MOST_ASPECT = 30  # a thinner valley than this cannot be drawn in true proportions
 _MARGIN = 1.15
 _RADII = np.geomspace(0.02, 500, 32)
@@ -61,7 +62,7 @@ class Slice:
         power = math.floor(abs(math.log10(aspect)) - math.log10(_MOST_ASPECT / 10))
         return math.pow(10, math.copysign(power, aspect - 1))
 
-    @property
+    @cached_property
     def window(self) -> Array:
         """Half the picture's width and height, in each weight's units: a square on the screen."""
         per_unit = np.array([1.0, self.stretch])
@@ -69,11 +70,16 @@ class Slice:
         # A long valley is cropped, or the way from the start to the optimum would be a speck.
         return np.asarray(min(_MARGIN * whole, 1.6 * journey or math.inf) / per_unit)
 
-    def contour(self, share: float) -> Array:
-        """The ellipse at this share of the starting radius: shape (points, 2)."""
+    def contours(self, shares: Sequence[float] | Array) -> Array:
+        """The ellipses at these shares of the starting radius: shape (shares, points, 2)."""
         angles = np.linspace(0, 2 * np.pi, 73)
-        circle = share * self.start * np.array([np.cos(angles), np.sin(angles)])
-        return np.asarray(self.centre + np.linalg.solve(self.r, circle).T)
+        steps = np.linalg.solve(self.r, self.start * np.array([np.cos(angles), np.sin(angles)])).T
+        return np.asarray(self.centre + np.multiply.outer(shares, steps))
+
+    @cached_property
+    def rings(self) -> Array:
+        """The contours to draw."""
+        return self.contours(RINGS)
 
     def loss(self, weights: Array) -> Array:
         return np.asarray(self.floor + np.square((weights - self.centre) @ self.r.T).sum(axis=-1))
@@ -111,19 +117,19 @@ class LogLossSlice(Slice):
     @cached_property
     def _rays(self) -> tuple[Array, Array]:
         """Steps to the starting ellipse, and the log of the excess loss at each of `_RADII` such steps."""
-        steps = super().contour(1.0) - self.centre
+        steps = super().contours([1.0])[0] - self.centre
         excess = self.loss(self.centre + steps[:, None] * _RADII[:, None]) - self.floor
         return steps, np.log(np.maximum(excess, 1e-300))
 
-    def contour(self, share: float) -> Array:
+    def contours(self, shares: Sequence[float] | Array) -> Array:
         steps, levels = self._rays
-        wanted = 2 * math.log(max(share * self.start, 1e-150))
+        wanted = 2 * np.log(np.maximum(np.multiply(shares, self.start), 1e-150))
         radii = np.exp([np.interp(wanted, ray, np.log(_RADII)) for ray in levels])
-        return np.asarray(self.centre + steps * radii[:, None])
+        return np.asarray(self.centre + steps * radii.T[..., None])
 
     @cached_property
     def reach(self) -> Array:
-        return np.asarray(np.abs(self.contour(1.0) - self.centre).max(axis=0))
+        return np.asarray(np.abs(self.contours([1.0])[0] - self.centre).max(axis=0))
 
 
 def slice_of(scaled: ScaledProblem, columns: Columns, pair: list[int]) -> Slice:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..answers.descent import Landscape
-from ..descent.landscape import RINGS, Path
+from ..descent.landscape import Path
 from ..scaling.scalers import SCALERS
 from ..text.fits import words
 from .palette import FAINT, GOLD, GREY, scaler_colour, tint
@@ -38,11 +38,11 @@ def _heading(found: Landscape) -> str:
 def path_map(found: Landscape) -> Figure:
     """Contours of the loss under one scaler, with the first run's path."""
     plane, colour, path = found.plane, scaler_colour(found.fits[0].scaler), _thinned(found.paths[0])
-    rings = np.vstack([part for share in RINGS for part in (plane.contour(share), np.full((1, 2), np.nan))])
+    rings = np.vstack([part for ring in plane.rings for part in (ring, np.full((1, 2), np.nan))])
     shade: Spec = {"fill": "toself", "fillcolor": tint(colour, 0.06), "width": 0, **QUIET}
     labelled = {"mode": "markers+text", "text": ["start"], "textposition": "bottom center"}
     traces = [
-        *(line(plane.contour(share).T, "contours", colour, **shade) for share in RINGS[1:5]),
+        *(line(ring.T, "contours", colour, **shade) for ring in plane.rings[1:5]),
         line(rings.T, "contours", FAINT, width=1.1, **QUIET),
         dots(([0], [0]), "start", GREY, 9, "circle-open", **labelled),
         dots(plane.centre[:, None], "optimum", GOLD, 20, "star"),
@@ -58,7 +58,7 @@ def path_map(found: Landscape) -> Figure:
 def surface(found: Landscape) -> Figure:
     """The bowl is built from its own contours, so that a thin valley is as smooth as a round one."""
     plane = found.plane
-    rings = np.array([plane.contour(share) for share in np.linspace(0, 1.3, 20)])
+    rings = plane.contours(np.linspace(0, 1.3, 20))
     heights = plane.loss(rings)
     contours = {"z": {"show": True, "color": GREY, "highlight": False}}
     shade = {"opacity": 0.45, "colorscale": [[0, "#5F6B7A"], [1, "#C9D1DB"]], "showscale": False, **QUIET}

@@ -9,7 +9,7 @@ import numpy as np
 from ..answers.descent import Landscape, LossCurve
 from ..answers.fits import DescentFit
 from ..answers.scene import GRID, Scene, View
-from ..arrays import Indices
+from ..arrays import Array, Indices
 from ..descent.landscape import RINGS
 from ..linear.problem import INTERCEPT
 from ..text.fits import words
@@ -29,17 +29,17 @@ class Axis(NamedTuple):
     high: float
     is_log: bool = False
 
-    def place(self, values: Any) -> Any:
+    def place(self, values: Any) -> Array:
         with np.errstate(all="ignore"):
-            low, high, at = (
-                np.log(v) if self.is_log else np.asarray(v) for v in (self.low, self.high, values)
-            )
-            places = np.nan_to_num((at - low) / (high - low), nan=_OFF_STAGE)
-        return places.clip(-_OFF_STAGE, _OFF_STAGE).round(3).tolist()
+            low, high, at = map(np.log if self.is_log else np.asarray, (self.low, self.high, values))
+            return np.asarray(np.fmax(np.fmin((at - low) / (high - low), _OFF_STAGE), -_OFF_STAGE))
 
     def spec(self, ticks: dict[float, str] | None = None) -> Spec:
         ticks = ticks or (_log_ticks if self.is_log else _ticks)(self.low, self.high)
-        return {"title": self.title, "ticks": list(zip(self.place(list(ticks)), ticks.values()))}
+        return {
+            "title": self.title,
+            "ticks": list(zip(self.place(list(ticks)).round(4).tolist(), ticks.values())),
+        }
 
 
 def _labelled(values: list[float], digits: int) -> dict[float, str]:
@@ -98,7 +98,7 @@ def fit_panel(scene: Scene, runs: Coloured, epochs: Indices) -> Spec:
         predicted = scene.predictions(fit, epochs)
         if scene.view == View.BOUNDARY:
             shades = [tint(shade, 0.16) for shade in CLASSES[:2]] if len(runs) == 1 else None
-            frames = np.nan_to_num(predicted).round(4).tolist()
+            frames = np.nan_to_num(predicted)
             marks.append(_mark("boundary", colour, None, frames=frames, side=GRID, shades=shades, width=2.5))
         elif scene.view == View.CURVE:
             marks.append(_mark("line", colour, x.place(scene.probe_x), frames=y.place(predicted), width=3))
@@ -133,7 +133,8 @@ def path_panel(found: Landscape, colours: Sequence[str], shade: str, epochs: Ind
         return _mark(kind, colour, x.place(np.array(points)[:, 0]), y.place(np.array(points)[:, 1]), **look)
 
     fills = [tint(shade, 0.07) if share <= 1.7 else None for share in RINGS]
-    marks = [at("line", FAINT, plane.contour(share), width=1, fill=fill) for share, fill in zip(RINGS, fills)]
+    rings = zip(x.place(plane.rings[..., 0]), y.place(plane.rings[..., 1]), fills)
+    marks = [_mark("line", FAINT, xs, ys, width=1, fill=fill) for xs, ys, fill in rings]
     marks += [at("dots", GREY, [(0, 0)], width=8), at("symbol", GOLD, [plane.centre], text="★")]
     if found.truth is not None:
         marks.append(at("symbol", GREY, [found.truth], text="◇"))
@@ -151,7 +152,7 @@ def loss_panel(
     first = curves[0][0].fit
     x = epoch_axis(first.run.trainer.epochs)
     y = Axis(f"{words(first.problem).title} (log scale)", *scale.window, is_log=True)
-    best = y.place(scale.best)
+    best = float(y.place(scale.best))
     marks = [_mark("line", GREY, [0, 1], [best, best], width=1.2, dash="4 4")]
     marks.append(_note("exact fit" if first.problem.is_exact else "best possible", 0.02, best, "start"))
     for curve, colour, dash in curves:

@@ -1,5 +1,7 @@
 """The stage: runs side by side, on one clock. It is plain data, which ui/static/stage.js plays."""
 
+import base64
+import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from ..answers.descent import Landscape, LossCurve
 from ..answers.fits import DescentFit
 from ..answers.scene import Scene, View
-from ..arrays import Indices
+from ..arrays import Array, Indices
 from ..descent.optimizers import OPTIMIZERS
 from ..scaling.scalers import SCALERS
 from ..text.fits import loss, words
@@ -73,6 +75,16 @@ def _classes(scene: Scene, fit: DescentFit) -> list[tuple[str, str]]:
     if scene.view != View.BOUNDARY:
         return []
     return [(short(name, 28), colour) for name, colour in zip(class_names(fit.preprocessing.target), CLASSES)]
+
+
+def encoded(stage: Spec) -> bytes:
+    """As JSON, with each array in Base64: writing out its digits would take longer than the runs."""
+
+    def packed(array: Array) -> Spec:
+        floats = base64.b64encode(array.astype("<f4").tobytes()).decode()
+        return {"floats": floats, "width": array.shape[1] if array.ndim > 1 else None}
+
+    return json.dumps(stage, default=packed, separators=(",", ":"), allow_nan=False).encode()
 
 
 def _stops(curves: Sequence[LossCurve]) -> Indices:

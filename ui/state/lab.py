@@ -62,8 +62,9 @@ class Lab:
     def selection(self) -> Selection:
         return select(self.inspection, self.settings.design)
 
-    @cached_property
+    @property
     def _prepared(self) -> tuple[Study, Memory]:
+        """Not a cached_property: before Python 3.12, all visitors would share its lock."""
         return self.latest(_study, self.inspection, self.settings.design, self.settings.study)
 
     @property

@@ -223,7 +223,15 @@ class Stage {
   }
 }
 
+function unpacked(_key, value) {
+  if (value?.floats === undefined) return value;
+  const bytes = Uint8Array.from(atob(value.floats), (character) => character.charCodeAt(0));
+  const all = Array.from(new Float32Array(bytes.buffer));
+  if (!value.width) return all;
+  return Array.from({ length: all.length / value.width }, (_, row) => all.slice(row * value.width, (row + 1) * value.width));
+}
+
 export default function ({ data, parentElement }) {
   parentElement.stage ??= new Stage(parentElement);
-  parentElement.stage.show(data);
+  parentElement.stage.show(JSON.parse(new TextDecoder().decode(data), unpacked));
 }
