@@ -10,10 +10,11 @@ from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression, LogisticRegression, SGDRegressor
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.svm import SVC
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeRegressor
 
 from core import InputError, compare, diagnose, load_dataset
@@ -130,3 +131,36 @@ def test_compare_takes_estimators():
     assert "&lt;mine&gt;" in named._repr_html_() and "<mine>" not in named.plot().to_json()
     with pytest.raises(InputError, match="cannot predict classes"):
         compare(wine, models=[LinearRegression()])
+
+
+def test_the_mended_pipeline_finds_its_columns_by_name():
+    x, y = split(noisy().assign(x1=lambda f: f.x1 * 1e4))
+    steps = make_column_transformer(("passthrough", ["x1", "x2", "x3"]))
+    pipeline = diagnose(make_pipeline(steps, KNeighborsRegressor()), x, y).pipeline.fit(x, y)
+    assert "scale" in pipeline.named_steps
+    np.testing.assert_array_equal(pipeline.predict(x[["x3", "x1", "x2"]]), pipeline.predict(x))
+
+
+def test_the_oddest_harmful_column_is_named_behind_pca_too():
+    assert diagnose(make_pipeline(PCA(2), SVC()), *split(load_dataset("wine").frame)).column == "proline"
+
+
+def test_a_target_whose_units_matter_is_standardised():
+    x, y = split(load_dataset("diabetes").frame)
+    report = diagnose(SVR(), x, y)
+    assert (report.cause, report.scaled_target_score) == ("scale", pytest.approx(0.46, abs=0.03))
+    assert cross_val_score(report.pipeline, x, y).mean() > 0.4 > report.scores["standard"]
+
+
+def test_a_model_that_refuses_negative_values_is_judged_under_a_scaler_that_it_takes():
+    x, y = split(load_dataset("wine").frame)
+    report = diagnose(make_pipeline(FunctionTransformer(np.log1p), StandardScaler(), SVC()), x, y)
+    assert report.verdict == "no_difference" and "from numpy import log1p" in report.code
+    report = diagnose(MultinomialNB(), x, y)
+    assert report.scaler == "minmax" and "Negative values" in report.notes[0]
+
+
+def test_code_that_cannot_be_written_is_refused():
+    report = diagnose(make_pipeline(FunctionTransformer(lambda x: x), SVC()), *split(with_classes(rows=40)))
+    with pytest.raises(InputError, match="<lambda>"):
+        print(report.code)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, compare, fit, read_table
-from tests.conftest import noisy, weights, with_gaps
+from tests.conftest import noisy, study_and_fit, weights, with_gaps
 
 
 def said(result, words):
@@ -186,3 +186,8 @@ def test_readings_under_a_limit_do_not_make_classes():
     frame = pd.DataFrame({"x": np.arange(100) / 7, "y": [5 + i / 100 for i in range(60)] + ["<LOD"] * 40})
     result = fit(read_table(frame.to_csv(index=False).encode()).frame, "y")
     assert (result.loss, result.rows_used) == ("squared", 60)
+
+
+def test_an_age_is_never_filled_below_zero(shared):
+    study = study_and_fit(read_table(shared / "practice" / "titanic.csv").frame)[0]
+    assert study.feature(study.problem.names.index("Age")).min() == 0

@@ -81,7 +81,7 @@ def test_a_hosts_secrets_set_the_limits(tmp_path):
     with serve([*STREAMLIT, "app.py", f"--secrets.files={secrets}"], env=UNSET) as server:
         caller = Caller(server.url, "descent").run()
         assert caller.all("file_uploader")[0].max_upload_size_mb == 2
-        assert [box.max for box in caller.all("number_input") if box.label == "Epochs"] == [2000]
+        assert any("up to 2,000." in box.help for box in caller.all("text_input") if box.label == "Epochs")
         with pytest.raises(requests.HTTPError, match="413"):
             caller.upload("large.csv", bytes((2 << 20) + 1))
         caller.leave()

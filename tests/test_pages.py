@@ -100,6 +100,14 @@ def test_every_kind_of_lesson(lesson):
     assert (len(app.get("plotly_chart")), len(app.error), len(app.warning)) == (1, 0, 0)
 
 
+def test_no_cure_repeats_a_run_of_the_race():
+    def cures(**options):
+        return [button.label for button in visit(session_with(**options), "descent").button]
+
+    assert "Standardise the columns" in cures(scaler="none")
+    assert "Standardise the columns" not in cures(scaler="none,standard")
+
+
 def test_work_past_the_budget_is_refused():
     heavy = session_with(rows=50_000, batch_size=1, epochs=limits.EPOCHS.most)
     assert "limit of work" in visit(heavy, "descent").error[0].value

@@ -106,6 +106,14 @@ def test_labels_stay_unscaled():
     assert columns.x2.abs().max() < 4
 
 
+def test_a_label_may_be_spelt_another_way():
+    frame = messy()
+    pipeline = compare(frame, "y", models="linear").models["linear"].pipeline.fit(frame, frame.y)
+    np.testing.assert_array_equal(
+        pipeline.predict(frame.assign(kind=frame.kind.str.upper())), pipeline.predict(frame)
+    )
+
+
 def test_rows_without_a_target_teach_nothing():
     frame = noisy()
     marked = frame.assign(y=frame.y.mask(frame.index < 10, -9999).mask(frame.index > 115))

@@ -67,7 +67,7 @@ def test_generator_cells_typed_in_quick_succession_stay_and_survive_another_data
         visitor.box(label).click(click_count=3)
         visitor.page.keyboard.type(text, delay=40)
     visitor.page.keyboard.press("Enter")
-    visitor.page.wait_for_url("**sizes=10000,2.5*")
+    visitor.page.wait_for_url("**sizes=10000%2C2.5*")
     edited = {
         "data": "scale_gap",
         "rows": "300000",

@@ -3,6 +3,7 @@
 import json
 import threading
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -112,7 +113,8 @@ def _follow(visitor: Session, page: str) -> None:
 
 def _banners(visitor: Session, page: str) -> None:
     visitor.remember_address(page)
-    show.script(_SET_ADDRESS % json.dumps(visitor.link.query), page)
+    query = urlencode(visitor.link.parameters)  # as Streamlit spells it, or it would add to the history
+    show.script(_SET_ADDRESS % json.dumps(query), page)
     show.script(_CLOSE_MENU, page)
     for notice in visitor.notices:
         show.warning(notice)

@@ -1,18 +1,32 @@
 """What would help a run that fell short?"""
 
+from collections.abc import Collection
+
 from ..descent.blame import blame_work
 from ..descent.cures import Cure, cures
 from ..descent.rates import auto_work
 from ..descent.trials import try_out
 from ..errors import InputError
 from ..options.groups import SolverOptions
+from .descent import Race
 from .fits import DescentFit
 from .study import Study
 
 _SPARE_WORK = 20_000_000  # for other cures, once one has helped
 
 
-def cures_for(study: Study, fit: DescentFit, options: SolverOptions) -> list[Cure]:
+def race_cures(study: Study, race: Race, options: SolverOptions) -> tuple[DescentFit, list[Cure]]:
+    """For the worst run or else the next, without any cure that would only repeat a run of the race."""
+    raced = {fit.scaler for fit in race.fits} if options.learning_rate is None else set()
+    for fit in race.worst_first[:2]:
+        if found := cures_for(study, fit, options, raced):
+            break
+    return fit, found
+
+
+def cures_for(
+    study: Study, fit: DescentFit, options: SolverOptions, raced: Collection[str] = ()
+) -> list[Cure]:
     """The changes to the fit's options that help in a trial run. Those that converge come first.
 
     A change whose trial would not fit in the study's budget is not offered.
@@ -25,7 +39,7 @@ def cures_for(study: Study, fit: DescentFit, options: SolverOptions) -> list[Cur
         trainer = study.trainer(scaler, cure.settings.get("solver", fit.solver), changed)
         total = spent + trainer.work + (auto_work(trainer) if changed.learning_rate is None else 0)
         is_needless = (cured and cure.is_last_resort) or ((cured or helpful) and total > _SPARE_WORK)
-        if is_needless or not _affords(study, blaming + total):
+        if cure.settings.get("scaler") in raced or is_needless or not _affords(study, blaming + total):
             continue
         spent = total
         trial = try_out(trainer, trainer.rows(study.stage(scaler).columns), changed.learning_rate)

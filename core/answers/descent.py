@@ -49,8 +49,8 @@ class Race:
         return min((fit for fit in self.fits if fit.has_answer), key=lambda fit: fit.loss or 0, default=None)
 
     @property
-    def worst(self) -> DescentFit:
-        return min(self.fits, key=lambda fit: _WORST_FIRST.index(fit.outcome))
+    def worst_first(self) -> list[DescentFit]:
+        return sorted(self.fits, key=lambda fit: _WORST_FIRST.index(fit.outcome))
 
 
 def race(study: Study, scalers: Sequence[str], optimizers: Sequence[str], options: SolverOptions) -> Race:

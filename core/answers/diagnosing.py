@@ -16,7 +16,7 @@ from ..models.own import labelled, own_sample, predicts_classes
 from ..models.sample import Labelled, Sample, draw
 from ..models.scoring import score_folds
 from ..models.validation import CrossValidation
-from ..models.verdict import Verdict
+from ..models.verdict import Cell, Verdict, beats
 from ..prepare.table import inspect_frame
 from ..tables.naming import tidy_names
 from .models import compared_scalers, name_of
@@ -28,6 +28,7 @@ class Examination:
     sample: Sample
     finding: Finding
     culprit: Culprit | None
+    with_scaled_target: Finding | None  # if that is proved better still
 
 
 def examine_own(estimator: Any, table: Any, y: Any, settings: Settings) -> Examination:
@@ -42,7 +43,22 @@ def examine_own(estimator: Any, table: Any, y: Any, settings: Settings) -> Exami
     validation = CrossValidation(sample, compared_scalers(settings.picks), {"own": model})
     finding = validation.findings(["own"])["own"]
     gains = finding.verdict == Verdict.SCALE or (finding.verdict == Verdict.UNPROVED and finding.gain > 0)
-    return Examination(sample, finding, culprit(sample, finding) if gains else None)
+    return Examination(
+        sample,
+        finding,
+        culprit(sample, finding) if gains else None,
+        _with_scaled_target(model, sample, finding),
+    )
+
+
+def _with_scaled_target(model: Model, sample: Sample, finding: Finding) -> Finding | None:
+    if sample.has_classes:
+        return None
+    scalers = list(dict.fromkeys(("none", "standard", finding.recommended)))
+    validation = CrossValidation(sample, scalers, {"own": replace(model, scaled_target=True)})
+    found = validation.findings(["own"])["own"]
+    folds = min(found.folds, finding.folds)
+    return found if beats(Cell(found.cell.folds[:folds]), Cell(finding.cell.folds[:folds]), 1) else None
 
 
 def _refusal(model: Model, sample: Sample) -> str | None:

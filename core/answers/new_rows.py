@@ -109,19 +109,21 @@ def _predict(predictor: Predictor, columns: dict[Field, _Cells]) -> Predictions:
     for field, cells in columns.items():
         clean[field.name], troubles = (_labels if field.source.levels else _amounts)(field, cells)
         if field in predictor.fields:
-            flags += [Flag(trouble, field, rows) for trouble, rows in troubles.items() if rows.any()]
+            flags += [Flag(trouble, field, rows) for trouble, rows in troubles.items()]
     frame = pd.DataFrame(clean).reindex(columns=[f.name for f in (*predictor.fields, *predictor.spare)])
     withheld = np.zeros(len(frame), bool)
     for rows in _hopeless(predictor, flags):
         withheld |= rows
     frame = frame[~withheld]
+    of_a_figure = (Trouble.CLIPPED, Trouble.BEYOND)
+    flags = [f._replace(rows=f.rows & ~withheld) if f.trouble in of_a_figure else f for f in flags]
     for field in predictor.spare:  # a label that it cannot take must not cost the row
         if field.source.levels:
             frame[field.name] = frame[field.name].where(frame[field.name].isin(field.labels))
     with np.errstate(all="ignore"):
         values = pd.Series(predictor.predict(frame) if len(frame) else [], frame.index)
     values = values.astype("Int64") if values.dtype.kind in "iu" else values
-    return Predictions(predictor, values.reindex(range(len(withheld))), flags)
+    return Predictions(predictor, values.reindex(range(len(withheld))), [f for f in flags if f.rows.any()])
 
 
 def _hopeless(predictor: Predictor, flags: list[Flag]) -> Iterator[Mask]:

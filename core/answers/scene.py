@@ -42,9 +42,9 @@ class Scene:
         trace, preprocessing = fit.run.trace, fit.preprocessing
         thetas = trace.path[np.isin(trace.marks, epochs)]
         features = preprocessing.features(stack(compute(preprocessing.terms, self.probes, slice(None))))
+        predict = fit.scaled.linear if self.view == View.BOUNDARY else fit.scaled.predict
         with np.errstate(all="ignore"):
-            predicted = fit.scaled.predict(features, thetas.T).T
-        return _log_odds(predicted) if self.view == View.BOUNDARY else predicted
+            return predict(features, thetas.T).T
 
 
 def scene_of(study: Study) -> Scene:

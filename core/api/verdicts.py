@@ -67,6 +67,7 @@ class Diagnosis(ModelVerdict):
     headline: str
     cause: str | None
     column: Any
+    scaled_target_score: float | None
     rows_used: int
 
     def _repr_html_(self) -> str:
@@ -144,9 +145,14 @@ def diagnosis_of(found: Examination, labels: list[Any]) -> Diagnosis:
     verdict = _model_verdict(sample, found.finding)
     name = None if culprit is None else sample.features[culprit.amount]
     blame = "" if culprit is None else text.blame(sample.features[culprit.amount], culprit)
+    if better := found.with_scaled_target:
+        verdict = replace(verdict, pipeline=sample.blueprint.pipeline(better.recommended, better.estimator))
     return Diagnosis(
         **vars(replace(verdict, notes=[*verdict.notes, *notes(sample.facts)])),
-        headline=sentences(*text.headline({"": found.finding}), blame),
+        headline=sentences(
+            *text.headline({"": found.finding}), blame, text.scaled_target(better) if better else ""
+        ),
+        scaled_target_score=better.cell.score if better else None,
         cause=None if culprit is None else culprit.cause.value,
         column=next((label for label in labels if str(label) == name), None),
         rows_used=len(sample.y),

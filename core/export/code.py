@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from ..errors import InputError
 from ..libraries import on_demand, sklearn
 from ..options.parsers import to_text
 
@@ -55,9 +58,9 @@ class Code:
 
     def use(self, thing: Any) -> str:
         """Import a function or a class or, if it is ours, copy it. Gives its name."""
-        name: str = thing.__name__
-        if not thing.__module__.startswith(_OURS):
-            self.imports.setdefault(_public_module(thing), set()).add(name)
+        name: str = getattr(thing, "__name__", type(thing).__name__)
+        if not getattr(thing, "__module__", "").startswith(_OURS):
+            self.imports.setdefault(_public_module(thing, name), set()).add(name)
         elif name not in self.helpers:
             source = inspect.getsource(thing).removeprefix("@portable\n").rstrip()
             self._provide(source, vars(sys.modules[thing.__module__]), name)
@@ -111,7 +114,9 @@ class Code:
             return f"float('{value}')"
         if isinstance(value, float):
             return to_text(value) if abs(value) >= 1e5 else repr(value)
-        return self.use(value) if inspect.isfunction(value) else repr(value)
+        if isinstance(value, np.ndarray | np.generic):
+            return self._source(value.tolist())
+        return repr(value) if value is None or isinstance(value, str | int) else self.use(value)
 
     def _estimator(self, estimator: Any) -> _Group:
         pipeline = sklearn().pipeline
@@ -132,11 +137,13 @@ class Code:
         return _Group(f"{self.use(type(estimator))}(", arguments, ")")
 
 
-def _public_module(thing: Any) -> str:
+def _public_module(thing: Any, name: str) -> str:
     """The shortest name under which a user would import it."""
-    parts = thing.__module__.split(".")
-    modules = (".".join(parts[:length]) for length in range(1, len(parts) + 1))
-    return next(name for name in modules if vars(sys.modules[name]).get(thing.__name__) is thing)
+    parts = getattr(thing, "__module__", "").split(".")
+    for module in (".".join(parts[:length]) for length in range(1, len(parts) + 1)):
+        if module != "__main__" and getattr(sys.modules.get(module), "__dict__", {}).get(name) is thing:
+            return module
+    raise InputError(f"This pipeline holds {name}, which a script cannot import. Use `pipeline` itself.")
 
 
 def _led(lead: str, source: str | _Group) -> str | _Group:

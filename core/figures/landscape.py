@@ -69,6 +69,8 @@ def surface(found: Landscape) -> Figure:
         place = {"x": points[:, 0], "y": points[:, 1], "z": plane.loss(points)}
         drawn = {"line": {"color": style.colour, "width": 7}, "marker": {"size": 3.5, "color": style.colour}}
         traces.append({"type": "scatter3d", "mode": "lines+markers", "name": style.name, **place, **drawn})
+    optimum = {"x": plane.centre[:1], "y": plane.centre[1:], "z": [plane.floor]}
+    traces.append({"type": "scatter3d", "marker": {"size": 6, "color": GOLD}, **optimum, **QUIET})
     titles = [*(weight_title(label, 16) for label in found.labels), ""]  # the heading names the height
     spans = [
         *zip(plane.centre - plane.window, plane.centre + plane.window),

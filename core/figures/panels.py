@@ -64,8 +64,12 @@ def _ticks(low: float, high: float) -> dict[float, str]:
 
 def _log_ticks(low: float, high: float) -> dict[float, str]:
     decades = math.log10(high) - math.log10(low)
-    if decades < 2:
+    if decades < 0.8:
         return _ticks(low, high)
+    if decades < 2.5:
+        first = math.floor(math.log10(low))
+        marks = (digit * 10.0**power for power in range(first, first + 4) for digit in (1, 3))
+        return _labelled([mark for mark in marks if low <= mark <= high], 1)
     step = math.ceil(decades / 5)
     powers = range(math.ceil(math.log10(low) / step) * step, math.floor(math.log10(high)) + 1, step)
     return _labelled([10.0**power for power in powers], 1)
@@ -79,8 +83,8 @@ def _mark(kind: str, colour: str, x: Any, y: Any = None, **look: Any) -> Spec:
     return {"kind": kind, "colour": colour, "x": x, "y": y, **look}
 
 
-def _note(text: str, x: float, y: float, anchor: str) -> Spec:
-    return _mark("note", "currentColor", [x], [y], text=text, anchor=anchor)
+def _note(text: str, x: float, y: float, anchor: str, below: bool = False) -> Spec:
+    return _mark("note", "currentColor", [x], [y], text=text, anchor=anchor, drop=12 if below else -5)
 
 
 def fit_panel(scene: Scene, runs: Coloured, epochs: Indices) -> Spec:
@@ -98,7 +102,7 @@ def fit_panel(scene: Scene, runs: Coloured, epochs: Indices) -> Spec:
         predicted = scene.predictions(fit, epochs)
         if scene.view == View.BOUNDARY:
             shades = [tint(shade, 0.16) for shade in CLASSES[:2]] if len(runs) == 1 else None
-            frames = np.nan_to_num(predicted)
+            frames = np.nan_to_num(predicted).clip(-1e30, 1e30)
             marks.append(_mark("boundary", colour, None, frames=frames, side=GRID, shades=shades, width=2.5))
         elif scene.view == View.CURVE:
             marks.append(_mark("line", colour, x.place(scene.probe_x), frames=y.place(predicted), width=3))
@@ -117,7 +121,8 @@ def _backdrop(scene: Scene, x: Axis, y: Axis) -> list[Spec]:
         ]
     colours = CLASSES[:2] if scene.view == View.BOUNDARY else [GREY]
     groups = (scene.target == 0, scene.target == 1) if len(colours) == 2 else [slice(None)]
-    return [
+    key = [_note("actual", 0.02, 0.82, "start")] if scene.view == View.PROBABILITIES else []
+    return key + [
         _mark("dots", colour, x.place(scene.points[0, rows]), y.place(scene.points[1, rows]), opacity=0.75)
         for colour, rows in zip(colours, groups)
     ]
@@ -136,7 +141,7 @@ def path_panel(found: Landscape, colours: Sequence[str], shade: str, epochs: Ind
     rings = zip(x.place(plane.rings[..., 0]), y.place(plane.rings[..., 1]), fills)
     marks = [_mark("line", FAINT, xs, ys, width=1, fill=fill) for xs, ys, fill in rings]
     marks += [at("dots", GREY, [(0, 0)], width=8), at("symbol", GOLD, [plane.centre], text="★")]
-    if found.truth is not None:
+    if found.truth is not None and (np.abs(found.truth - plane.centre) > 0.03 * plane.window).any():
         marks.append(at("symbol", GREY, [found.truth], text="◇"))
     for path, colour in zip(found.paths, colours):
         shown = np.isin(path.epochs, epochs)
@@ -151,10 +156,13 @@ def loss_panel(
     """Each curve comes with its colour and its dashes."""
     first = curves[0][0].fit
     x = epoch_axis(first.run.trainer.epochs)
-    y = Axis(f"{words(first.problem).title} (log scale)", *scale.window, is_log=True)
+    low, high = scale.window
+    y = Axis(f"{words(first.problem).title} (log scale)", low / (high / low) ** 0.05, high, is_log=True)
     best = float(y.place(scale.best))
     marks = [_mark("line", GREY, [0, 1], [best, best], width=1.2, dash="4 4")]
-    marks.append(_note("exact fit" if first.problem.is_exact else "best possible", 0.02, best, "start"))
+    marks.append(
+        _note("exact fit" if first.problem.is_exact else "best possible", 0.02, best, "start", below=True)
+    )
     for curve, colour, dash in curves:
         reached = epochs[epochs < len(curve.training)]
         places = x.place(np.maximum(reached, START))

@@ -62,7 +62,7 @@ def glance(scene: Scene, curves: Sequence[LossCurve]) -> Spec:
     for curve in sorted(curves, key=lambda curve: curve.fit.run.rate_was_given):
         scaler, colour = curve.fit.scaler, scaler_colour(curve.fit.scaler)
         is_second = any(earlier.fit.scaler == scaler for earlier, _, _ in lines)
-        title = SCALERS[scaler].title + (", faster" if is_second else "")
+        title = SCALERS[scaler].title + (", high rate" if is_second else "")
         columns.append(
             _column(title, [curve], [panels.fit_panel(scene, [(curve.fit, colour)], epochs)], epochs)
         )

@@ -25,20 +25,20 @@ def in_order(findings: Mapping[str, Finding]) -> dict[str, Finding]:
     return {name: findings[name] for name in sorted(findings, key=rank)}
 
 
-def _label(found: Finding) -> str:
-    return text(found.title, 26) + (" (Rand index)" if found.metric == Metric.ADJUSTED_RAND else "")
-
-
 def _place(cell: Cell) -> float:
     return _LOWEST if cell.status == Status.BLEW_UP else float(np.fmax(cell.score, _LOWEST))
 
 
 def scores(findings: Mapping[str, Finding]) -> Figure:
-    """Each model's score on raw columns and scaled ones; for a single model, under each scaler."""
-    ordered = list(in_order(findings).values())
+    """Each model's score on raw columns and scaled ones; for a single model, under each scaler.
+
+    Clusters have a score of another kind, so they are drawn only by themselves.
+    """
+    everything = list(in_order(findings).values())
+    ordered = [found for found in everything if found.metric != Metric.ADJUSTED_RAND] or everything
     first = ordered[0]
     rows = [[(scaler, found.cells[scaler]) for scaler in ("none", found.shown_scaler)] for found in ordered]
-    labels = list(map(_label, ordered))
+    labels = [text(found.title, 26) for found in ordered]
     if len(ordered) == 1:
         rows, labels = [[pair] for pair in first.cells.items()], [SCALERS[name].title for name in first.cells]
     ends = np.array([[_place(row[0][1]), _place(row[-1][1]), np.nan] for row in rows])
@@ -46,11 +46,10 @@ def scores(findings: Mapping[str, Finding]) -> Figure:
     for scaler in first.cells:
         marks = (_marks(scaler, rows, off_chart) for off_chart in (False, True))
         traces += [trace | {"showlegend": not k} for k, trace in enumerate(m for m in marks if m["x"])]
-    usual = max(ordered, key=lambda found: sum(found.metric == other.metric for other in ordered))
     low, high = np.nanmin(ends), np.nanmax(ends)
     pad = max(0.06 * (high - low), 0.01)
-    shapes = [upright_rule(usual.chance, "chance ", GREY)] if low - pad < usual.chance < high + pad else []
-    name = METRICS[usual.metric]
+    shapes = [upright_rule(first.chance, "chance ", GREY)] if low - pad < first.chance < high + pad else []
+    name = METRICS[first.metric]
     x = axis(f"{name[0].upper()}{name[1:]} on held-out rows", range=[low - pad, high + pad], showgrid=True)
     y = named_axis(labels, range=[len(rows) - 0.4, -0.9], ticks="")
     layout: Spec = {

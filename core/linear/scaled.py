@@ -168,6 +168,10 @@ class ScaledProblem:
         return self.problem.loss_factor * _mean_squares(residuals, self.problem.holdout.rows)
 
     def predict(self, x: Array, theta: Array) -> Array:
+        return self.linear(x, theta)
+
+    def linear(self, x: Array, theta: Array) -> Array:
+        """b + X·w, for one θ or for a column of weights each."""
         intercept = theta[0] if self.problem.intercept else 0.0
         scaled = intercept + self.scaler.transform(x) @ theta[self.problem.first_slope :]
         return np.asarray(scaled * self.target_spread + self.target_centre)

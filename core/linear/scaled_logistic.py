@@ -106,7 +106,7 @@ class ScaledLogistic(ScaledProblem):
 
     def predict(self, x: Array, theta: Array) -> Array:
         """The probability of the class."""
-        return sigmoid(super().predict(x, theta))
+        return sigmoid(self.linear(x, theta))
 
 
 def under_scaler(problem: Problem, scaler: FittedScaler) -> ScaledProblem:

@@ -11,6 +11,7 @@ from ..answers.overview import Overview
 from ..answers.scalers import ScaledColumn
 from ..arrays import Array
 from ..descent.run import Outcome
+from ..figures.palette import optimizer_colour
 from ..linear.solvers import REFERENCE
 from ..scaling.distributions import chebyshev_share, normal_share, share_at
 from ..scaling.scalers import SCALERS
@@ -50,9 +51,11 @@ def race_table(race: Race) -> Markup:
 
 def _race_row(fit: DescentFit, with_optimizer: bool) -> dict[str, str]:
     problem, trainer, name = fit.problem, fit.run.trainer, words(fit.problem)
-    row: dict[str, str] = {"Columns": parts.scaler(fit.scaler)}
+    row: dict[str, str] = {
+        "Columns": SCALERS[fit.scaler].title if with_optimizer else parts.scaler(fit.scaler)
+    }
     if with_optimizer:
-        row["Optimizer"] = solver_title(fit.solver)
+        row["Optimizer"] = parts.dotted(optimizer_colour(fit.solver), solver_title(fit.solver))
     row |= {
         "Outcome": parts.outcome(fit.outcome),
         "Epochs": _epochs(fit),
@@ -78,7 +81,7 @@ def _epochs(fit: DescentFit) -> str:
 def solver_table(fits: Sequence[Fit]) -> Markup:
     """Solvers by scalers."""
     header = [
-        f"{words(fits[0].problem).title} by solver",
+        f"{words(fits[0].problem).title}, and the coefficients' digits",
         *map(parts.scaler, dict.fromkeys(fit.scaler for fit in fits)),
     ]
     rows: dict[str, list[str]] = {}

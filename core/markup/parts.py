@@ -70,9 +70,12 @@ def outcome(found: Outcome) -> Markup:
     return toned(term(found, found.capitalize()), _TONES.get(found, Tone.BAD))
 
 
+def dotted(colour: str, text: str) -> Markup:
+    return joined(Markup('<i class="sl-dot" style="background:{}"></i>').format(colour), text)
+
+
 def scaler(name: str, shown: str | None = None) -> Markup:
-    dot = Markup('<i class="sl-dot" style="background:{}"></i>').format(scaler_colour(name))
-    return joined(dot, shown or SCALERS[name].title)
+    return dotted(scaler_colour(name), shown or SCALERS[name].title)
 
 
 def answer(sentence: str, why: str = "") -> Markup:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..descent.diagnosis import Cause
 from ..libraries import sklearn
-from .blueprint import wrappers
+from .blueprint import Steps, wrappers
 from .findings import Finding
 from .folds import Folds, through
 from .sample import FOLDS, Sample
@@ -17,6 +17,7 @@ from .validation import on_joblib
 from .verdict import Cell, cell_of
 
 _SUSPECTS = 6
+_NOTICEABLE = 0.005  # harm
 
 
 class Culprit(NamedTuple):
@@ -28,34 +29,41 @@ class Culprit(NamedTuple):
 
 
 def culprit(sample: Sample, finding: Finding) -> Culprit:
-    """The oddest column that, left raw among standardised ones, does most of the harm."""
-    x = sample.x[:, : sample.amounts]
+    """The cause is offset if centring alone mends more than dividing alone.
+
+    The column is the oddest in that respect that does harm, when it is left raw among standardised ones.
+    """
+    x, places = sample.x[:, : sample.amounts], sample.blueprint.places
     mean, std = x.mean(axis=0), np.maximum(x.std(axis=0), 1e-300)
-    size = np.abs(np.log(std) - np.median(np.log([*std, 1.0])))
-    offset = np.log(np.maximum(np.abs(mean) / std, 1.0))
-    suspects = np.argsort(-np.maximum(size, offset), kind="stable")[:_SUSPECTS].tolist()
-    harms = dict(zip(suspects, _harms(sample, finding, suspects, centred=False)))
-    most = min(max(harms.values()), _harm(finding.cells["none"], finding.cells["standard"]))
-    j = next(j for j, harm in harms.items() if harm >= 0.75 * most)
-    is_offset = offset[j] > size[j] and _harms(sample, finding, [j], centred=True)[0] <= harms[j] / 2
+    centred, divided = _harms(
+        sample, finding, [_step(places, with_std=False), _step(places, with_mean=False)]
+    )
+    cause = Cause.OFFSET if centred < divided - _NOTICEABLE else Cause.SCALE
+    oddness = (
+        np.abs(mean) / std if cause == Cause.OFFSET else np.abs(np.log(std) - np.median(np.log([*std, 1.0])))
+    )
+    suspects = np.argsort(-oddness, kind="stable")[:_SUSPECTS].tolist()
+    harms = _harms(sample, finding, [_step([p for p in places if p != places[j]]) for j in suspects])
+    j = next(j for j, harm in zip(suspects, harms) if harm >= min(_NOTICEABLE, max(harms)))
     usual = float(np.median(np.delete(std, j))) if len(std) > 1 else 1.0
-    return Culprit(j, Cause.OFFSET if is_offset else Cause.SCALE, float(mean[j]), float(std[j]), usual)
+    return Culprit(j, cause, float(mean[j]), float(std[j]), usual)
 
 
-def _harms(sample: Sample, finding: Finding, suspects: list[int], centred: bool) -> list[float]:
-    places, folds, scaler = sample.blueprint.places, Folds(sample), sklearn().preprocessing.StandardScaler
-    variants = {}
-    for j in suspects:
-        others = [place for place in places if place != places[j]]
-        steps = [("scale", wrappers().InPlace(scaler(), others))] if others else []
-        centring = [("centre", wrappers().InPlace(scaler(with_std=False), [places[j]]))] if centred else []
-        variants[str(j)] = steps + centring
+def _step(places: list[int], **options: bool) -> Steps:
+    scaler = sklearn().preprocessing.StandardScaler(**options)
+    return [("scale", wrappers().InPlace(scaler, places))] if places else []
+
+
+def _harms(sample: Sample, finding: Finding, variants: list[Steps]) -> list[float]:
+    """Of each way to scale, beside standardising every column."""
+    folds, names = Folds(sample), list(map(str, range(len(variants))))
     tried = (
-        {j: through(steps, folds.scaled(k, "none")) for j, steps in variants.items()} for k in range(FOLDS)
+        {n: through(steps, folds.scaled(k, "none")) for n, steps in zip(names, variants)}
+        for k in range(FOLDS)
     )
     jobs = (partial(score_folds, k, finding.estimator, fold, finding.metric) for k, fold in enumerate(tried))
     trials = dict(on_joblib(jobs)).values()
-    return [_harm(cell_of([fold[j] for fold in trials]), finding.cells["standard"]) for j in variants]
+    return [_harm(cell_of([fold[name] for fold in trials]), finding.cells["standard"]) for name in names]
 
 
 def _harm(cell: Cell, scaled: Cell) -> float:

@@ -41,6 +41,12 @@ class BlowsUp:
 
 
 @dataclass(frozen=True)
+class Fails:
+    scalers: tuple[str, ...]
+    error: str
+
+
+@dataclass(frozen=True)
 class DoesNotConverge:
     scalers: tuple[str, ...]
 
@@ -83,6 +89,7 @@ class NoAmounts:
 
 FindingFact = (
     BlowsUp
+    | Fails
     | DoesNotConverge
     | DraggedMean
     | AlreadyAlike

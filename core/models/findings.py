@@ -15,6 +15,7 @@ from .facts import (
     CutOff,
     DoesNotConverge,
     DraggedMean,
+    Fails,
     FindingFact,
     NoAmounts,
     ReshapingHelps,
@@ -23,7 +24,7 @@ from .facts import (
 from .sample import Sample
 from .sight import already_alike, cut_off, kept_apart
 from .task import Metric, chance
-from .verdict import Cell, Status, Verdict, is_settled, judge
+from .verdict import Cell, Status, Verdict, is_settled, judge, usual_scaler
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Finding:
     @property
     def shown_scaler(self) -> str:
         """The one to set beside raw columns."""
-        return "standard" if self.recommended == "none" else self.recommended
+        return usual_scaler(self.cells) if self.recommended == "none" else self.recommended
 
     @property
     def gain(self) -> float:
@@ -88,9 +89,11 @@ def examine(model: Model, estimator: Any, sample: Sample, cells: dict[str, Cell]
 
 def _troubles(cells: dict[str, Cell]) -> list[FindingFact]:
     def having(status: Status) -> tuple[str, ...]:
-        return tuple(scaler for scaler, cell in cells.items() if cell.status == status)
+        return tuple(scaler for scaler, cell in cells.items() if cell.status == status and not cell.error)
 
     facts: list[FindingFact] = []
+    if errors := {scaler: cell.error for scaler, cell in cells.items() if cell.error}:
+        facts.append(Fails(tuple(errors), next(iter(errors.values()))))
     if scalers := having(Status.BLEW_UP):
         facts.append(BlowsUp(scalers))
     if scalers := having(Status.NOT_CONVERGED):

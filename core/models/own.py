@@ -66,7 +66,6 @@ def _is_amount(column: pd.Series) -> bool:
 
 
 def _confined(table: Any, places: list[int], scaler: Any) -> Any:
-    is_frame = isinstance(table, pd.DataFrame)
-    if len(places) < table.shape[1] or (is_frame and not table.columns.map(type).isin([str]).all()):
+    if isinstance(table, pd.DataFrame) or len(places) < table.shape[1]:
         return wrappers().InPlace(scaler, places)
-    return scaler.set_output(transform="pandas") if is_frame else scaler
+    return scaler

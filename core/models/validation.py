@@ -87,7 +87,10 @@ class CrossValidation:
             all(trial.failed for fold in trials for trial in fold.values())
             and self.catalog[name].library == OWN
         ):
-            raise InputError(f"{quote(name)} cannot be fitted. {trials[0]['none'].warnings[0]}")
+            raise InputError(
+                f"{quote(name)} cannot be fitted on a plain matrix. To pass it your frame, use diagnose. "
+                f"{trials[0]['none'].warnings[0]}"
+            )
         cells = {
             scaler: replace(cell_of([fold[source] for fold in trials]), reused=source != scaler)
             for scaler, source in self._sources(name).items()

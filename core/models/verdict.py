@@ -42,6 +42,7 @@ class Cell:
     unfinished: float = 0.0  # the share of folds in which its solver did not converge
     iterations: int | None = None  # their median
     warnings: list[str] = field(default_factory=list)  # one of each kind
+    error: str | None = None  # if it raised one in every fold
     reused: bool = False  # copied from a scaler under which the model sees the same
 
     @property
@@ -80,6 +81,7 @@ def cell_of(trials: Sequence[Trial]) -> Cell:
         sum(not trial.converged for trial in trials) / len(trials),
         round(np.median(iterations)) if iterations else None,
         list(kinds.values()),
+        trials[0].warnings[0] if all(trial.failed for trial in trials) else None,
     )
 
 
@@ -143,6 +145,11 @@ def _split(cells: dict[str, Cell]) -> tuple[dict[str, Cell], dict[str, Cell]]:
     return rescaled, {name: cell for name, cell in cells.items() if not SCALERS[name].keeps_shape}
 
 
+def usual_scaler(cells: dict[str, Cell]) -> str:
+    """Standard or, for a model that refuses it as it may negative values, the next that it takes."""
+    return next((name for name, cell in _split(cells)[0].items() if not cell.error), "standard")
+
+
 def judge(cells: dict[str, Cell], chance: Cell, alike: bool, has_outliers: bool) -> Judgement:
     """`alike` says that the columns differ only by the luck of the sample.
 
@@ -161,7 +168,7 @@ def judge(cells: dict[str, Cell], chance: Cell, alike: bool, has_outliers: bool)
 
 
 def _rescaling(cells: dict[str, Cell], alike: bool) -> tuple[Verdict, str]:
-    raw, standard, rescaled = cells["none"], cells["standard"], _split(cells)[0]
+    raw, standard, rescaled = cells["none"], cells[usual_scaler(cells)], _split(cells)[0]
     if alike and raw.status == standard.status:
         return Verdict.NO_DIFFERENCE, "none"
     if scaler := best_gain(rescaled, raw):
@@ -185,16 +192,16 @@ def is_settled(cells: dict[str, Cell], chance: Cell, alike: bool, found: Judgeme
         gains = cell.bounded - baseline.bounded
         return bool(gains.mean() + _margin(gains, 0.25) < SMALLEST_GAIN)
 
-    raw, chosen = cells["none"], cells[found.scaler]
+    raw, usual, chosen = cells["none"], cells[usual_scaler(cells)], cells[found.scaler]
     rescaled, reshaped = _split(cells)
     if found.verdict == Verdict.NO_SIGNAL:
         return all(no_better(cell, chance) for cell in cells.values())
     if found.verdict == Verdict.SCALE:
         settled = sure(chosen, raw)
     elif found.verdict == Verdict.LEAVE_RAW:
-        settled = sure(raw, cells["standard"])
+        settled = sure(raw, usual)
     else:
-        ties = all(no_better(cell, raw) for cell in rescaled.values()) and no_better(raw, cells["standard"])
+        ties = all(no_better(cell, raw) for cell in rescaled.values()) and no_better(raw, usual)
         settled = alike or ties
     others = (
         cell for name, cell in reshaped.items() if name != found.reshape or not SCALERS[name].bounds_outliers

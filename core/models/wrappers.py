@@ -73,10 +73,18 @@ class InPlace(TransformerMixin, BaseEstimator):
     def __init__(self, scaler: Any, places: list[int]) -> None:
         self.scaler, self.places = scaler, places
 
+    def _places(self, x: Any) -> list[int]:
+        """A frame's columns may come in another order than they were fitted in."""
+        if self.names_ is None or not isinstance(x, pd.DataFrame):
+            return self.places
+        return [x.columns.get_loc(name) for name in self.names_]
+
     def _numbers(self, x: Any) -> np.ndarray:
-        return np.asarray(pd.DataFrame(x).iloc[:, self.places].to_numpy(float, na_value=np.nan))
+        return np.asarray(pd.DataFrame(x).iloc[:, self._places(x)].to_numpy(float, na_value=np.nan))
 
     def fit(self, x: Any, y: object = None) -> "InPlace":
+        is_named = isinstance(x, pd.DataFrame) and x.columns.is_unique
+        self.names_: list[Any] | None = x.columns[self.places].tolist() if is_named else None
         self.scaler_ = clone(self.scaler).fit(self._numbers(x))
         return self
 
@@ -84,7 +92,7 @@ class InPlace(TransformerMixin, BaseEstimator):
         scaled = self.scaler_.transform(self._numbers(x))
         if isinstance(x, pd.DataFrame):
             x = x.copy()
-            x.isetitem(self.places, scaled)
+            x.isetitem(self._places(x), scaled)
         else:
             x = np.array(x, np.result_type(np.asarray(x), float))
             x[:, self.places] = scaled

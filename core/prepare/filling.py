@@ -12,7 +12,7 @@ from .terms import Term, Values, compute
 @dataclass(frozen=True, eq=False)
 class Filler:
     terms: list[Term]  # every feature, without its powers
-    moments: tuple[Array, Array, Array]
+    moments: tuple[Array, ...]
 
     def fill(self, values: Values) -> Values:
         incomplete = np.flatnonzero(gaps_in(values))

@@ -34,8 +34,11 @@ def expected(z: np.ndarray, precision: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return z, uncertainty
 
 
-def learn_moments(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The columns' means, their spreads, and the precision P of their z-scores, by twelve rounds of EM."""
+def learn_moments(x: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The columns' means, their spreads, and the precision P of their z-scores, by twelve rounds of EM.
+
+    Last comes the floor of each one's fills: 0 for a column, such as an age, that is never negative.
+    """
     rows, columns = x.shape
     known = np.maximum(rows - np.isnan(x).sum(axis=0), 1)
     mean = np.nansum(x, axis=0) / known
@@ -48,14 +51,16 @@ def learn_moments(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         shift = z.mean(axis=0)
         mean = mean + shift * spread
         precision = np.linalg.inv((z.T @ z + uncertainty) / rows - np.outer(shift, shift) + ridge)
-    return mean, spread, precision
+    return mean, spread, precision, np.where((x < 0).any(axis=0), -np.inf, 0.0)
 
 
-def impute(x: np.ndarray, mean: np.ndarray, spread: np.ndarray, precision: np.ndarray) -> np.ndarray:
+def impute(
+    x: np.ndarray, mean: np.ndarray, spread: np.ndarray, precision: np.ndarray, floor: np.ndarray
+) -> np.ndarray:
     """A fill is rounded to ten digits of its spread, so that equal rows get equal fills in any company.
 
     Quantiles would otherwise turn the last digit into a whole rank.
     """
     step = 2.0 ** (np.frexp(spread)[1] - 34)
-    fills = mean + spread * expected((x - mean) / spread, precision)[0]
+    fills = np.maximum(mean + spread * expected((x - mean) / spread, precision)[0], floor)
     return np.where(np.isnan(x), np.round(fills / step) * step, x)

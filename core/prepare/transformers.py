@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 
 from ..portable import portable
-from .cells import as_days, as_labels, as_numbers
+from .cells import as_days, as_labels, as_numbers, find_levels
 from .outliers import fences
 
 
@@ -45,21 +45,27 @@ class Amounts(TransformerMixin, BaseEstimator):
 
 @portable
 class Labels(TransformerMixin, BaseEstimator):
-    """These columns as text, so that 3, 3.0 and "3" are one label. A gap is a label of its own."""
+    """These columns as text, spelt as they were when it was fitted. A gap is a label of its own."""
 
     def __init__(self, columns: list[str], gap_marks: dict[str, list[float | str]] | None = None) -> None:
         self.columns, self.gap_marks = columns, gap_marks
 
+    def _read(self, frame: pd.DataFrame) -> list[tuple[np.ndarray, list[str]]]:
+        frame, marks = pd.DataFrame(frame).rename(columns=str), self.gap_marks or {}
+        found = (as_labels(frame[name], marks.get(name, [])) for name in self.columns)
+        return [(codes, [text.strip() for text in texts]) for codes, texts in found]
+
     def fit(self, frame: pd.DataFrame, y: object = None) -> "Labels":
         self.n_features_in_ = frame.shape[1]
+        self.levels_ = [sorted(set(texts)) for _, texts in self._read(frame)]
         return self
 
     def transform(self, frame: pd.DataFrame) -> np.ndarray:
-        frame, found = pd.DataFrame(frame).rename(columns=str), []
-        for name in self.columns:
-            codes, texts = as_labels(frame[name], (self.gap_marks or {}).get(name, []))
-            found.append(np.array([text.strip() for text in texts], object)[codes])
-        return np.column_stack(found)
+        columns = []
+        for (codes, texts), levels in zip(self._read(frame), self.levels_):
+            labels = [level or text for level, text in zip(find_levels(texts, levels), texts)]
+            columns.append(np.array(labels, object)[codes])
+        return np.column_stack(columns)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         return np.array(self.columns, object)

@@ -185,5 +185,5 @@ def caption(landscape: Landscape) -> str:
         if path.leaves:
             fates.setdefault(f"left the picture at epoch {path.epochs[-1]:,}", []).append(who)
         elif fit.outcome == Outcome.STALLED and visibly_short:
-            fates.setdefault("stopped short of the star", []).append(who)
+            fates.setdefault("stopped short of the optimum", []).append(who)
     return sentences(proportions, *(f"{join(who)} {fate}." for fate, who in fates.items()))

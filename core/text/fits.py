@@ -96,7 +96,9 @@ def long_equation(fit: Fit) -> str:
         return equation_of(fit)
     target = quote(fit.preprocessing.target.name)
     left = f"The log-odds of {target} are" if fit.problem.has_classes else f"{target} is"
-    return f"{left} the sum of each column times its coefficient, in the table's own units."
+    columns = count(len(fit.problem.names), "column")
+    scrolls = " Scroll the table for all of them." if len(fit.problem.names) > 12 else ""
+    return f"{left} the sum of {columns}, each times its coefficient, in the table's own units.{scrolls}"
 
 
 def error_title(fit: Fit) -> str:

@@ -48,7 +48,7 @@ def overview(found: Overview) -> Headline:
 
 def race(found: Race) -> Headline:
     """The standings, and the story of the run that fared worst."""
-    worst, alone = found.worst, len(found.fits) == 1
+    worst, alone = found.worst_first[0], len(found.fits) == 1
     answer = descent.outcome(worst.run) if alone else _standings(found)
     if worst.outcome == Outcome.CONVERGED:
         return Headline(answer, descent.blame_or_praise(worst, f"{title_of(worst)} is slowed by"))
@@ -60,7 +60,7 @@ def _standings(found: Race) -> str:
     runs, converged = len(found.fits), found.converged
     if converged:
         fastest = f"{title_of(converged[0])}, in {count(converged[0].run.epochs, 'epoch')}"
-        return f"{_tally(len(converged), runs)}. Fastest: {fastest}."
+        return f"{_tally(len(converged), runs)}{'. Fastest' if len(converged) > 1 else ''}: {fastest}."
     none = "Neither run converges." if runs == 2 else f"None of these {runs} runs converges."
     if (best := found.closest) is None:
         return none

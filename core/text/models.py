@@ -50,7 +50,7 @@ def headline(findings: Mapping[str, Finding]) -> Headline:
     top = (
         f"{best.title} on {scaled_columns(best.recommended)}, with {METRICS[best.metric]} {score(best.cell)}"
     )
-    return Headline(_tally(verdicts), f"The highest score: {top}.")
+    return Headline(_tally(verdicts), f"The best pipeline: {top}.")
 
 
 def _tally(verdicts: list[Verdict]) -> str:
@@ -91,7 +91,9 @@ def change(finding: Finding) -> str:
 
 
 def _under(cell: Cell, scaler: str) -> str:
-    figure = "blows up" if cell.status == Status.BLEW_UP else f"scores {score(cell)}"
+    figure = f"scores {score(cell)}"
+    if cell.status == Status.BLEW_UP:
+        figure = "fails" if cell.error else "blows up"
     trouble = " without converging" if cell.status == Status.NOT_CONVERGED else ""
     return f"{figure} on {scaled_columns(scaler)}{trouble}"
 
@@ -103,13 +105,14 @@ def advice(finding: Finding) -> str:
         return verdict
     target = ", and the target" if any(isinstance(f, facts.TargetStandardised) for f in finding.facts) else ""
     if finding.verdict == Verdict.SCALE:
-        return f"{verdict}: {finding.recommended}{target}"
+        only_converges = finding.cells["none"].status == Status.NOT_CONVERGED and finding.gain < SMALLEST_GAIN
+        return f"{verdict}: {finding.recommended}{target}{', to converge' if only_converges else ''}"
     return f"{verdict}; {'but ' if finding.reshape else ''}use {finding.recommended}"
 
 
 def score(cell: Cell) -> str:
     if cell.status == Status.BLEW_UP:
-        return "blew up"
+        return "fails" if cell.error else "blew up"
     return f"{round(cell.score, 3) + 0:.3f}" if cell.score > -10 else number(cell.score, 2)
 
 
@@ -124,6 +127,14 @@ def blame(column: str, found: Culprit) -> str:
     if found.cause == Cause.OFFSET:
         return f"The cause is offset: {quote(column)} lies around {about(found.mean)} and varies by {spread}."
     return f"The cause is scale: {quote(column)} varies by {spread}, against a usual {about(found.usual)}."
+
+
+def scaled_target(finding: Finding) -> str:
+    columns = scaled_columns(finding.recommended)
+    return (
+        f"The target's units matter too: standardised, it scores {score(finding.cell)} on {columns}. "
+        "The pipeline does that."
+    )
 
 
 def taken(chosen: Chosen) -> Headline:
@@ -155,6 +166,8 @@ def _note(fact: facts.FindingFact) -> str:
     match fact:
         case facts.BlowsUp(scalers):
             return f"It blows up with {_scalers(scalers)}."
+        case facts.Fails(scalers, error):
+            return f"It cannot be fitted with {_scalers(scalers)}. {error}"
         case facts.DoesNotConverge(scalers):
             return f"It does not converge with {_scalers(scalers)}."
         case facts.DraggedMean():

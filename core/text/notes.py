@@ -56,7 +56,7 @@ def _caveat(fact: Fact) -> str:
         case design.RacedOnSample(rows):
             return f"compared on a sample of {count(rows, 'row')}"
         case sample.Sampled(rows, total):
-            return f"a sample of {total:,}"
+            return f"sampled from {total:,}"
         case linear.ExactFit():
             return "the fit is exact"
         case linear.Separable():

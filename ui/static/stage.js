@@ -100,7 +100,7 @@ const MARKS = {
   },
   note(svg, mark, pixel) {
     const [x, y] = pixel(mark.x[0], mark.y[0]);
-    add(svg, "text", { x, y: y - 5, "text-anchor": mark.anchor, class: "sl-tick" }, mark.text);
+    add(svg, "text", { x, y: y + mark.drop, "text-anchor": mark.anchor, class: "sl-tick" }, mark.text);
   },
 };
 

@@ -6,7 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from core.answers import descent as answers
-from core.answers.cures import cures_for
+from core.answers.cures import race_cures
 from core.answers.descent import Landscape, Race
 from core.answers.fits import DescentFit
 from core.descent.cures import Cure
@@ -26,11 +26,12 @@ _MOST_SURFACES = 4  # browsers allow only a few WebGL contexts
 
 def verdict(lab: Lab, race: Race) -> None:
     """The standings, and the cures for the run that fared worst."""
+    patient, cures = lab.ask(race_cures, race, lab.settings.solver)
     with st.container(horizontal=True, vertical_alignment="center", key="standings"):
         show.answer(headlines.race(race).answer)
-        for place, cure in enumerate(lab.ask(cures_for, race.worst, lab.settings.solver)):
+        for place, cure in enumerate(cures):
             kind: Literal["primary", "secondary"] = "secondary" if place else "primary"
-            st.button(text.cure_label(cure), type=kind, on_click=_apply, args=(lab, race.worst, cure))
+            st.button(text.cure_label(cure), type=kind, on_click=_apply, args=(lab, patient, cure))
         if before := lab.workspace.before_cure:
             undone = replace(before, page=lab.settings.page)
             st.button(
@@ -107,9 +108,13 @@ def landscape_key(lab: Lab, race: Race, solid: bool) -> None:
     with st.container(width=520):
         controls.columns(lab, "axes", "The two weights to draw", labels, found[0].labels)
     said = ["Weights are in each scaler's own units."]
-    said.append("Drag to turn." if solid else "The star is the optimum, and each ring has one loss.")
+    said.append(
+        "The gold dot is the optimum. Drag to turn."
+        if solid
+        else "The star is the optimum, and each ring has one loss."
+    )
     if lab.true_weights and not solid:
-        said.append("The diamond is the true weights.")
+        said.append("A diamond marks the true weights, where they lie apart from it.")
     if solid and len(found) > _MOST_SURFACES:
         said.append(f"Only the first {count(_MOST_SURFACES, 'scaler')} are drawn.")
     if fixed := [label for label in labels if label not in found[0].labels]:

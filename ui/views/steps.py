@@ -25,6 +25,8 @@ def homework(lab: Lab, race: Race) -> None:
         f"The loss is the {words(fit.problem).name}. Weights start at 0, and are on the scaled columns. "
         "The gradient is that of all the training rows."
     )
+    if fit.run.trainer.optimizer.is_adaptive:
+        show.note("Adaptive optimizers magnify rounding: any two loops part ways once a gradient is near 0.")
     downloads.row(step_files(lab.study, fit, table))
     with st.expander("The NumPy loop that takes these steps"):
         st.code(loop)
