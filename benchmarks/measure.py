@@ -69,6 +69,13 @@ def versus(work: str, ours: float, peer: float) -> None:
     row(work, duration(ours), duration(peer), number(peer / ours, 2))
 
 
+def dirty_table(rows: int, features: int) -> pd.DataFrame:
+    """The same, with a gap in 3% of the cells and a column of eight labels."""
+    frame, random = table(rows, features), np.random.default_rng(2)
+    labels = pd.array(random.choice(list("abcdefgh"), rows), "str")
+    return frame.mask(random.random(frame.shape) < 0.03).assign(kind=labels, y=frame["y"])
+
+
 def class_table(rows: int, features: int) -> pd.DataFrame:
     """The same, with a target of 0 and 1 that the features predict in about four rows of five."""
     frame = table(rows, features)

@@ -175,6 +175,25 @@ def test_one_choice_leaves_the_others_as_they_were(visitor):
     assert np.isclose(float(visitor.box("x1").input_value()), 12.5)
 
 
+def test_back_from_exporting_a_model_takes_one_step_and_keeps_the_verdicts(visitor):
+    visitor.open("/models?v=2&data=upload&models=linear,knn")
+    visitor.upload(as_file(noisy()), 1)
+    with visitor.rerun(1):
+        visitor.page.locator("summary").filter(has_text="Nearest neighbours").click()
+    with visitor.rerun():
+        visitor.page.get_by_role("button", name="Export it").click()
+    visitor.wait_for("Nearest neighbours on")
+    visitor.page.evaluate("""() => new MutationObserver(() => {
+      if (document.body.innerText.includes("Cross-validating: ")) window.validatedAgain = true;
+    }).observe(document.body, {subtree: true, childList: true})""")
+    with visitor.rerun(1):
+        visitor.page.go_back()
+    assert (urlsplit(visitor.page.url).path, visitor.page.evaluate("window.validatedAgain")) == (
+        "/models",
+        None,
+    )
+
+
 def test_the_uploader_names_the_table_in_use(visitor):
     def remove_chip():
         with visitor.rerun():

@@ -70,7 +70,10 @@ def _detail(lab: Lab, name: str, finding: Finding) -> None:
         here = lab.session.link.parameters  # with any others, Streamlit would add an entry to the history
         lab.session.change(model=name, view=None)
         st.switch_page("pages/export.py", query_params=here)
-    st.code(pipeline_code(lab.sample.blueprint.pipeline(finding.recommended, finding.estimator)))
+    code = pipeline_code(lab.sample.blueprint.pipeline(finding.recommended, finding.estimator))
+    st.code(code[code.rindex("\nmodel = ") + 1 :])
+    with st.expander("The same with its imports and helpers, to copy"):
+        st.code(code)
 
 
 def neighbours(sample: Sample) -> None:

@@ -35,8 +35,12 @@ def file_box(
 
     It gives None when it is emptied: by its ×, but also on the way to another file, which may be bad.
     """
+
+    def is_wanted() -> bool:
+        return any(upload and _holds(place, upload) for upload in wanted)
+
     file = st.session_state.get(_key(place))
-    if file and not any(upload and _holds(place, upload) for upload in wanted):
+    if file and not is_wanted():
         server.discard_upload(file.file_id)
         st.session_state[f"file.{place}"] = st.session_state.get(f"file.{place}", 0) + 1
     key = _key(place)
@@ -45,6 +49,8 @@ def file_box(
         file = st.session_state.get(key)
         if file is None:
             receive(None)
+        elif is_wanted():  # Back sends the same file again
+            return
         elif session().admits(file.name, file.size):
             receive(Upload(file.name, file.getvalue(), file.file_id))
 
