@@ -4,10 +4,14 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.linear_model import LinearRegression, SGDRegressor
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from benchmarks.measure import extra_megabytes, heading, race, row, table, versus
+from benchmarks.measure import dirty_table, extra_megabytes, heading, race, row, table, versus
 from core import fit
 
 SIZES = ((200, 2), (3_000, 40), (20_000, 8), (40_000, 11), (1_000_000, 20))
@@ -44,6 +48,25 @@ def sgd(frame: pd.DataFrame, epochs: int, curve: bool) -> object:
     return [np.mean((model.partial_fit(z, y).predict(z) - y) ** 2) for _ in range(epochs)]
 
 
+def filled(frame: pd.DataFrame, imputer: object) -> object:
+    amounts = [name for name in frame if name.startswith("x")]
+    steps = make_column_transformer(
+        (make_pipeline(imputer, StandardScaler()), amounts), (OneHotEncoder(drop="first"), ["kind"])
+    )
+    return make_pipeline(steps, LinearRegression()).fit(frame, frame["y"])
+
+
+def dirty() -> None:
+    for rows, features in ((1_000, 8), (100_000, 8)):
+        frame = dirty_table(rows, features)
+        took, *peers = race(
+            partial(ours, frame),
+            *(partial(filled, frame, imputer) for imputer in (IterativeImputer(), SimpleImputer())),
+        )
+        versus(f"Gaps and labels, {rows:,} × {features + 1}", took, peers[0])
+        versus("… beside filling with the mean", took, peers[1])
+
+
 def run() -> None:
     heading("Python: `fit`")
     for rows, features in SIZES:
@@ -55,6 +78,7 @@ def run() -> None:
         took, *peers = race(single, partial(sgd, frame, epochs, True), partial(sgd, frame, epochs, False))
         versus(f"{epochs} epochs of SGD, {size}", took, peers[0])
         versus("… beside a bare `fit`, with no loss curve", took, peers[1])
+    dirty()
     heading("Peak memory of `fit` on 1,000,000 × 20", ("Work", "On top of the table", "Times its size"))
     setup = (
         "from benchmarks.measure import table; from core import fit; "
