@@ -102,6 +102,7 @@ _NETWORK = {
     "alpha": 1.0,
     "learning_rate_init": 0.02,
     "tol": 1e-3,
+    "n_iter_no_change": 4,
     "max_iter": 300,
 }
 

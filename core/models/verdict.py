@@ -183,10 +183,10 @@ def _rescaling(cells: dict[str, Cell], alike: bool) -> tuple[Verdict, str]:
 
 
 def is_settled(cells: dict[str, Cell], chance: Cell, alike: bool, found: Judgement) -> bool:
-    """Whether more folds could hardly change the judgement. An early proof gets no help from the cap."""
+    """Whether more folds could hardly change the judgement. An early proof must hold without the cap too."""
 
     def sure(cell: Cell, baseline: Cell) -> bool:
-        return _improves(cell, baseline, len(cells), cap=math.inf)
+        return _improves(cell, baseline, 1, cap=math.inf)
 
     def no_better(cell: Cell, baseline: Cell) -> bool:
         gains = cell.bounded - baseline.bounded
