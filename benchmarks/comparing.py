@@ -42,7 +42,8 @@ def run() -> None:
     os.environ["PYTHONWARNINGS"] = "ignore"  # the grid's workers warn of every fit that does not converge
     frames = {name: load_dataset(name).frame for name in ("wine", "diabetes", "breast_cancer")}
     frames |= {"800 × 6": table(800, 6), "1,000 × 15 of classes": class_table(1000, 15)}
-    with parallel_config(n_jobs=2), warnings.catch_warnings(action="ignore"):
+    # With other options than ours, joblib would start its workers afresh at each turn.
+    with parallel_config(n_jobs=2, max_nbytes=None), warnings.catch_warnings(action="ignore"):
         for name, frame in frames.items():
             sample, _ = compare_frame(frame, Settings().change(models="knn"))  # starts the workers
             grid_search(sample, ["knn"])
