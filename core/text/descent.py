@@ -11,7 +11,6 @@ from ..descent.cures import Cure, Remedy
 from ..descent.diagnosis import Correlation, Diagnosis, FlatLoss, Offset, ScaleGap, WellConditioned
 from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome, Run
-from ..options.parsers import to_text
 from ..wording import about, beside_limit, count, join, number, quote, sentences
 
 _STARK = 10  # a ratio
@@ -161,13 +160,6 @@ def blame_or_praise(fit: DescentFit, lead: str) -> str:
 
 def cure_label(cure: Cure) -> str:
     return _REMEDIES[cure.remedy].format(**cure.settings)
-
-
-def cure_applied(cure: Cure) -> str:
-    changes = (
-        f"{name.replace('_', ' ')} {to_text(value or 'auto')}" for name, value in cure.settings.items()
-    )
-    return f"Replaced that run with {join(changes)}."
 
 
 def caption(landscape: Landscape) -> str:

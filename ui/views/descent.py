@@ -57,7 +57,6 @@ def _apply(lab: Lab, failed: DescentFit, cure: Cure) -> None:
     before = lab.session.settings
     lab.session.change(**changes)
     lab.session.workspace.before_cure = before
-    st.toast(text.cure_applied(cure))
 
 
 def weights(lab: Lab, race: Race) -> None:

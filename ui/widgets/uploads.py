@@ -81,7 +81,8 @@ def paste_box(visitor: Session) -> None:
 
     keywords = bound("draft", visitor.draft, keep)
     title = "Edit your table" if visitor.key == PASTED else "Type or paste a table"
-    with st.expander(title, expanded=bool(visitor.draft)):
+    # Not by the draft: that changes as the box is left, and the click that left it would be lost.
+    with st.expander(title, expanded=visitor.key == PASTED):
         label = "Cells copied from a spreadsheet, or typed with commas"
         st.text_area(label, visitor.draft, 180, placeholder="area,price\n50,100\n70,150\n90,190", **keywords)
         st.button("Use this table", on_click=use)
