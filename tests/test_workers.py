@@ -35,6 +35,13 @@ def test_a_free_worker_goes_to_whoever_has_had_least_time():
     assert order.count("heavy") <= 3
 
 
+def test_a_worker_that_is_a_thread_gives_way_to_pages_but_not_for_ever():
+    workers = Workers(1)
+    with workers.giving_way(), workers.giving_way():  # the caller's own page, and another
+        first, second = results(workers.run([time.monotonic] * 2))
+    assert second - first > 0.5
+
+
 def test_the_jobs_of_a_caller_who_left_are_dropped():
     done, workers = [], Workers(1)
     with closing(

@@ -6,7 +6,6 @@ import gc
 import os
 import platform
 import signal
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -80,7 +79,6 @@ def _share_cores() -> None:
     """Visitors fill the cores. BLAS's own threads would spin between calls, and double a page's cost."""
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # for libraries that load later
     threadpool_limits(1)
-    sys.setswitchinterval(0.001)  # a page waits this long for each turn beside a comparison of models
 
 
 def _queue_large_uploads(app: ASGIApp) -> ASGIApp:

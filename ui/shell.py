@@ -12,6 +12,7 @@ from core import limits
 from core.api.warmup import COMPILING, warm_up
 from core.errors import InputError
 from core.markup.parts import STYLE
+from core.models.workers import shared_workers
 from ui import server
 from ui.state.lab import Lab
 from ui.state.link import PAGES
@@ -81,7 +82,7 @@ def run() -> None:
     st.html(_STYLE)
     top = st.container(key="top")
     warm_up(lambda: st.toast(COMPILING, duration="long"))
-    with limits.reserving(visitor.reservation.grow):
+    with limits.reserving(visitor.reservation.grow), shared_workers().giving_way():
         _fill(page, visitor, top)
 
 

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from queue import Empty, SimpleQueue
@@ -40,8 +41,21 @@ class Workers:
 
     def __init__(self, count: int) -> None:
         self._count, self._callers, self._changed = count, list[_Caller](), threading.Condition()
+        self._pages = 0  # being drawn, those that wait for a comparison among them
         for _ in range(count):
             threading.Thread(target=self._serve, daemon=True).start()
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Around the drawing of a page, from which a worker that is a thread would take the interpreter."""
+        with self._changed:
+            self._pages += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._pages -= 1
+                self._changed.notify_all()
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Any]:
         """The results as they come, and None between slow ones. Closing this drops the other jobs."""
@@ -71,6 +85,8 @@ class Workers:
 
     def _next(self) -> tuple[_Caller, Job]:
         with self._changed:
+            if self._count == 1:
+                self._changed.wait_for(lambda: self._pages <= len(self._callers), _PATIENCE)
             ready = self._changed.wait_for(lambda: [caller for caller in self._callers if caller.jobs])
             caller = min(
                 ready, key=lambda caller: (caller.running > 0 and caller.seconds == 0, caller.seconds)
