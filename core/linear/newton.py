@@ -45,7 +45,7 @@ class Unbounded(NamedTuple):
 
 def slabs(rows: Array) -> list[Array]:
     """Parts small enough to multiply on one BLAS thread: waking more costs far more than it saves."""
-    step = max(_SLAB_WORK // len(rows) ** 2, 500)
+    step = max(_SLAB_WORK // len(rows) ** 2, 2 * len(rows))
     return [rows[:, start : start + step] for start in range(0, rows.shape[1], step)]
 
 
