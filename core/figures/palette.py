@@ -6,7 +6,6 @@ from ..scaling.scalers import SCALERS
 GREY = "#8A8F98"
 FAINT = "rgba(138,143,152,0.35)"
 CLEAR = "rgba(0,0,0,0)"
-ACCENT = "#2B8FD0"
 ALARM = "#E5484D"
 GOLD = "#E6B800"
 CLASSES = ("#8570E0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#999933", "#B0556F", GREY)

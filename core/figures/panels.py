@@ -16,8 +16,8 @@ from ..text.fits import words
 from ..wording import number, short
 from .palette import CLASSES, FAINT, GOLD, GREY, tint
 from .runs import START, LossScale
+from .style import Spec
 
-Spec = dict[str, Any]
 Coloured = Sequence[tuple[DescentFit, str]]
 
 _OFF_STAGE = 1000  # a browser cannot draw a line of 1e30 pixels

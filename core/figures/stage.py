@@ -17,8 +17,8 @@ from ..wording import short
 from . import panels
 from .classes import class_names
 from .palette import CLASSES, optimizer_colour, scaler_colour
-from .panels import Spec
 from .runs import START, loss_scale, thin
+from .style import Spec
 
 _EVERY_EPOCH = 40  # at first, so that a zigzag shows
 _LATER_STOPS = 60

@@ -37,7 +37,8 @@ def distributions(lab: Lab, names: Names, scalers: Names) -> None:
                 "range, under every scaler that keeps the shape."
             )
         show.answer(short(name), parts.joined(parts.term("Outliers"), f": {marked}"))
-        histograms = (columns.histogram(column, name, columns.shared_range(found)) for column in found)
+        shared = columns.shared_range(found)
+        histograms = (columns.histogram(column, name, shared) for column in found)
         show.charts(histograms, f"histogram_{place}", min(4, max(2, len(scalers))), 230)
         show.html(panels.scaler_table(found))
         for column in found:
