@@ -11,10 +11,17 @@ from sklearn.preprocessing import StandardScaler
 from core import InputError, fit, load_dataset, read_table
 from core.answers.settings import SOLVERS
 from core.descent.losses import _exp
-from core.linear import newton
+from core.linear import newton, quasi_newton, signed
+from core.linear.factor import factorize
+from core.linear.log_loss import Objective
 from core.linear.solvers import logistic_regression
 from tests.conftest import noisy, weights, with_classes
 from tests.exact_logistic import correct_digits, exact_weights, hard_tables
+
+
+def objective_of(a, y):
+    rows = signed.SignedRows(lambda: [a.T * (2 * np.array(y) - 1.0)], len(a), np.zeros(a.shape[1] - 1))
+    return Objective(rows, np.linalg.qr(a / len(a) ** 0.5, "r"), np.empty((0, a.shape[1])))
 
 
 @pytest.mark.parametrize("table", hard_tables())
@@ -39,7 +46,7 @@ def test_against_statsmodels(seed, features, intercept):
     assert result.accuracy == accuracy_score(frame.y, truth.predict() > 0.5)
 
 
-def test_a_long_table_starts_from_a_sample_and_ends_at_the_optimum():
+def test_a_long_table_ends_at_the_optimum():
     frame = with_classes(rows=30_000)
     truth = sm.Logit(frame.y, sm.add_constant(frame.drop(columns="y"))).fit(disp=0, tol=1e-12)
     np.testing.assert_allclose(weights(fit(frame)), truth.params, rtol=1e-10)
@@ -47,7 +54,7 @@ def test_a_long_table_starts_from_a_sample_and_ends_at_the_optimum():
 
 @pytest.mark.parametrize("copies", [20, 200])
 @pytest.mark.parametrize("table", hard_tables())
-def test_a_start_in_single_precision_costs_no_digits(table, copies):
+def test_the_cheap_steps_of_a_long_table_cost_no_digits(table, copies):
     """Copies of the rows leave the weights as they are, and divide the variances by their number."""
     frame = hard_tables()[table]
     long = fit(pd.concat([frame] * copies), "y")
@@ -64,9 +71,63 @@ def test_a_rare_label_that_the_sample_misses_still_gets_its_weight():
     np.testing.assert_allclose(weights(fit(frame, "y")), truth.params, rtol=1e-10)
 
 
+@pytest.mark.parametrize("copies", [1, 100])
+@pytest.mark.parametrize("apart", [0.2, 0.04, 0.02, 1e-3])
+def test_digits_last_on_either_side_of_the_choice_between_cholesky_and_qr(apart, copies):
+    frame = hard_tables()["Ordinary"]
+    frame = frame.assign(b=frame.a / 3 + apart * frame.b / 20)
+    assert correct_digits(weights(fit(pd.concat([frame] * copies), "y")), exact_weights(frame)) >= 12
+
+
+@given(seed=st.integers(0, 1000), intercept=st.booleans())
+def test_signed_rows_give_the_factor_that_qr_gives(seed, intercept):
+    columns = list(with_classes(seed).to_numpy().T)
+    found, truth = signed.factor_of(signed.signed_rows(columns, intercept), columns, ()), factorize(columns)
+    sizes = np.linalg.norm(truth.r, axis=0)
+    np.testing.assert_allclose(abs(found.r) / sizes, abs(truth.r) / sizes, atol=1e-12)
+
+
+@pytest.mark.parametrize("table", hard_tables())
+def test_rows_that_are_too_many_to_keep_give_the_same_fit(table, monkeypatch):
+    monkeypatch.setattr(signed, "_MOST_KEPT_CELLS", 0)
+    frame = hard_tables()[table]
+    assert correct_digits(weights(fit(pd.concat([frame] * 60), "y")), exact_weights(frame)) >= 12
+
+
+@pytest.mark.parametrize("rows", [128, 1024, 30_000])
+@pytest.mark.parametrize("rare", [1, 2, 4])
+def test_a_label_that_all_but_decides_a_rare_class_is_penalised_alone(rows, rare):
+    """The discriminant starts so far out along that label that the loss is flat there."""
+    frame = with_classes(rows=rows).assign(y=0, label=0)
+    frame.loc[: rare - 1, ["y", "label"]] = 1
+    frame.loc[frame.iloc[:, :-2].rank(pct=True).sub(0.5).abs().sum(axis=1).idxmin(), "y"] = 1
+    result = fit(frame, "y")
+    assert any("separable by “label”, whose" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("size", [1e-149, 1e-60, 1e60, 1e149])
+def test_a_column_of_any_size_gets_the_same_weight_in_its_unit(size):
+    frame = with_classes(rows=9000)
+    frame["x1"] /= frame.x1.abs().max()
+    found, truth = fit(frame.assign(x1=frame.x1 * size), "y"), fit(frame, "y")
+    assert found.coefficients["x1"] * size == pytest.approx(truth.coefficients["x1"], rel=1e-12)
+    assert found.standard_errors["x1"] * size == pytest.approx(truth.standard_errors["x1"], rel=1e-7)
+
+
+@pytest.mark.parametrize("wild", [1e6, 999_999_999_999, 1e20, 1e37])
+@pytest.mark.parametrize("rows", [300, 9000])
+def test_one_wild_value_does_not_pass_for_separation(wild, rows):
+    """On its own class's side the row is certain, and counts for nothing. On the other it rules x1 out."""
+    frame = with_classes(rows=rows).assign(twin=lambda frame: frame.x2)
+    rest = sm.Logit(frame.y[1:], sm.add_constant(frame[["x1", "x2", "x3"]][1:])).fit(disp=0, tol=1e-12)
+    frame.loc[0, "x1"] = wild * np.sign(rest.params.x1) * (2 * frame.y[0] - 1)
+    np.testing.assert_allclose(weights(fit(frame, "y", missing="none")), rest.params, rtol=1e-10)
+    frame.loc[0, "x1"] *= -1
+    assert not any("separable" in note for note in fit(frame, "y", missing="none").notes)
+
+
 def test_newton_halves_a_step_that_overshoots():
-    rows = np.array([[1.0, 1.0, -1.0]])
-    found = newton.minimise(lambda: [rows], np.empty((0, 1)), np.array([8.0]), may_separate=False)
+    found = newton.finish(objective_of(np.ones((3, 1)), [1, 1, 0]), np.array([8.0]))
     assert found.v == pytest.approx([np.log(2)], rel=1e-14)
 
 
@@ -197,6 +258,5 @@ def test_scale_is_not_blamed_on_standardised_columns():
 def test_steps_without_a_hessian_reach_the_minimum():
     frame = with_classes(features=6)
     z = sm.add_constant(standardised(frame))
-    rows = z.T * (2 * frame.y.to_numpy() - 1)
-    near = newton.approach(lambda: [rows], np.zeros(7), 4 * np.linalg.inv(z.T @ z), 1e-8)
+    near = quasi_newton.approach(objective_of(z, frame.y), np.zeros(7))
     np.testing.assert_allclose(near, sm.Logit(frame.y, z).fit(disp=0).params, atol=1e-6)

@@ -12,6 +12,7 @@ from ..datasets.catalog import DATASETS
 from ..errors import InputError
 from ..libraries import sklearn
 from ..linear.basis import find_bases
+from ..linear.factor import factorize
 from ..linear.least_squares import least_squares
 from ..models.findings import Finding
 from ..models.sample import draw
@@ -132,7 +133,7 @@ def with_and_without_intercept(study: Study, scaler: str) -> InterceptErrors:
 
     def mse(features: Array, intercept: bool) -> float:
         columns = [*features.T, y]
-        basis = find_bases(labels, columns, None, intercept).independent
+        basis = find_bases(labels, factorize(columns), None, intercept).independent
         problem = least_squares(basis, basis.take(columns))
         return 0.0 if problem.is_exact else problem.best_loss
 

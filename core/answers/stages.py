@@ -1,6 +1,7 @@
 """A design's solved problems with their rows: as they are, and under a scaler."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +10,12 @@ import numpy as np
 from ..arrays import EPS, Array, Columns, stack
 from ..errors import InputError
 from ..linear.basis import Basis, find_bases
-from ..linear.factor import Factor, factorize
+from ..linear.factor import Extremes, Factor, factorize
 from ..linear.least_squares import least_squares
 from ..linear.logistic import logistic
 from ..linear.problem import Problem
 from ..linear.scaled_logistic import under_scaler
+from ..linear.signed import factor_of, signed_rows
 from ..prepare.design import Design, check_target
 from ..prepare.filling import gaps_in
 from ..prepare.terms import Term
@@ -57,11 +59,8 @@ def solve_design(design: Design, intercept: bool) -> Stages:
     check_target(design, training[-1])
     held = None if design.held is None else design.columns(design.held)
     epsilon = np.array([*(_epsilon(term, design.terms) for term in design.terms), EPS])
-    labels = [*design.labels, design.target.name]
-    bases = find_bases(
-        labels, training, held, intercept, epsilon, _hidden_dependents(design, intercept, epsilon)
-    )
-    return _solve(design, *bases, training, held)
+    dependent = _hidden_dependents(design, intercept, epsilon)
+    return _solve(design, design.labels, training, held, intercept, epsilon, dependent, design.known_extremes)
 
 
 def _epsilon(term: Term, terms: list[Term]) -> float:
@@ -89,13 +88,26 @@ def _hidden_dependents(design: Design, intercept: bool, epsilon: Array) -> set[i
 
 
 def _solve(
-    design: Design, independent: Basis, varying: Basis, columns: Columns, held: Columns | None
+    design: Design,
+    names: list[str],
+    columns: Columns,
+    held: Columns | None,
+    intercept: bool,
+    epsilon: Array | float = EPS,
+    dependent: Collection[int] = (),
+    known: Extremes = (),
 ) -> Stages:
     def stage(problem: Problem, basis: Basis) -> Stage:
         return Stage(problem, basis.take(columns), None if held is None else basis.take(held))
 
-    if design.has_log_loss:
-        problem = logistic(independent, independent.take(columns))
+    with np.errstate(over="ignore", invalid="ignore"):  # a column too large for this is refused next
+        signed = signed_rows(columns, intercept) if design.has_log_loss else None
+        factor = factor_of(signed, columns, known) if signed else factorize(columns, known)
+    independent, varying = find_bases(
+        [*names, design.target.name], factor, held, intercept, epsilon, dependent
+    )
+    if signed:
+        problem = logistic(independent, signed)
     else:
         problem = least_squares(independent, independent.take(columns), design.halves_loss)
     return Stages(stage(problem, independent), stage(problem.widened(varying), varying))
@@ -136,10 +148,9 @@ def _reshape(design: Design, stage: Stage, scaler: str, fitted: FittedScaler) ->
     columns = _reshaped(stage.columns, fitted)
     held = None if stage.held is None else _reshaped(stage.held, fitted)
     try:
-        bases = find_bases([*stage.problem.names, design.target.name], columns, held, stage.problem.intercept)
+        return _solve(design, stage.problem.names, columns, held, stage.problem.intercept)
     except InputError as error:
         raise InputError(f"The {scaler} scaler leaves nothing to fit. {error}") from None
-    return _solve(design, *bases, columns, held)
 
 
 def _reshaped(columns: Columns, fitted: FittedScaler) -> Columns:

@@ -33,18 +33,16 @@ class Bases(NamedTuple):
 
 def find_bases(
     labels: list[str],
-    columns: Columns,
+    factor: Factor,
     held: Columns | None,
     intercept: bool,
     epsilon: Array | float = EPS,
     dependent: Collection[int] = (),
 ) -> Bases:
-    """For these labelled columns, of which the last is the target.
+    """For the factor's labelled columns, of which the last is the target.
 
     `epsilon` is each one's relative precision. Those in `dependent` are known to depend on others.
     """
-    with np.errstate(over="ignore", invalid="ignore"):
-        factor = factorize(columns)
     check_magnitudes(labels, factor.magnitude)
     holdout = factorize(held) if held else None
 

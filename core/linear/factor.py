@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 from scipy.linalg import lapack
@@ -12,6 +13,8 @@ from ..arrays import EPS, Array, Columns, Mask, is_constant
 # Blocks and panels are small enough to stay in the processor's cache and on one BLAS thread: waking
 # more costs far more than it saves. A power of two would make a block's columns collide in the cache.
 _BLOCK_ROWS, _BLOCK_CELLS = 2040, 62_000
+
+Extremes = Sequence[tuple[float, float] | None]  # of each column, where they need not be looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,13 +126,13 @@ def invert(r: Array) -> Array:
     return inverse
 
 
-def blocks(columns: Columns, anchor: Array, step: int | None = None) -> Iterator[Array]:
+def blocks(columns: Columns, anchor: Array) -> Iterator[Array]:
     """Blocks of rows of [1, X − anchor], each transposed: shape (p + 1, rows in the block).
 
-    A block has `step` rows, by default as many as suit QR, and takes the place of the last in memory.
+    Each takes the place of the last in memory.
     """
     rows, width = len(columns[0]), len(columns) + 1
-    step = step or min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
+    step = min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
     memory, shifts = np.empty(width * min(rows, step)), anchor.tolist()
     for start in range(0, rows, step):
         stop = min(start + step, rows)
@@ -143,12 +146,17 @@ def blocks(columns: Columns, anchor: Array, step: int | None = None) -> Iterator
         yield block
 
 
-def factorize(columns: Columns) -> Factor:
-    low = np.array([np.minimum.reduce(column) for column in columns], np.float64)
-    high = np.array([np.maximum.reduce(column) for column in columns], np.float64)
+def extremes(columns: Columns, known: Extremes) -> tuple[Array, Array, Array]:
+    """Each column's lowest value, its highest, and its anchor."""
+    pairs = [pair or (column.min(), column.max()) for column, pair in zip_longest(columns, known)]
+    low, high = np.array(pairs, np.float64).T
     # Sterbenz's lemma: x − c is exact when x lies between c/2 and 2c.
     far_from_zero = high - low <= np.minimum(abs(low), abs(high))
-    anchor = np.where(far_from_zero, low / 2 + high / 2, 0.0)
+    return low, high, np.where(far_from_zero, low / 2 + high / 2, 0.0)
+
+
+def factorize(columns: Columns, known: Extremes = ()) -> Factor:
+    low, high, anchor = extremes(columns, known)
     r = np.zeros((len(columns) + 1, len(columns) + 1), order="F")
     for block in blocks(columns, anchor):
         r = _absorb(r, block.T)

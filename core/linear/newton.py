@@ -1,35 +1,20 @@
-"""Newton's method for the log loss, on rows whose columns are orthogonal and of size 1.
-
-Each row is multiplied by the sign of its class, so its margin t is positive when it is classed
-rightly, and its loss is log(1 + e^−t).
-"""
+"""Newton's method for the log loss, which also finds out when there is no minimum."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import Array
-
-# The rows, a block at a time: shape (weights, rows in the block). For a rough answer they may be float32.
-Blocks = Callable[[], Iterable[Array]]
+from .log_loss import Objective, Point
 
 _MOST_STEPS = 100
 _USUAL_STEPS = 8  # a search that takes more may be running off to infinity
+_FLAT = 1e-8  # a mean p·(1 − p) so small, along some direction, may be only rounding
 LAST_STEP = 1e-8  # in margins; the error that is left after it is about its square
-_MOST_CHEAP_STEPS = 40
-_SLAB_WORK = 250_000  # multiplications
-
-
-class Point(NamedTuple):
-    """The derivatives of the objective at the weights v."""
-
-    v: Array
-    gradient: Array
-    hessian: Array
-    least_margin: float
 
 
 class Minimum(NamedTuple):
@@ -43,104 +28,76 @@ class Unbounded(NamedTuple):
     direction: Array | None
 
 
-def slabs(rows: Array) -> list[Array]:
-    """Parts small enough to multiply on one BLAS thread: waking more costs far more than it saves."""
-    step = max(_SLAB_WORK // len(rows) ** 2, 2 * len(rows))
-    return [rows[:, start : start + step] for start in range(0, rows.shape[1], step)]
-
-
-def misses(margins: Array) -> Array:
-    """The probability that each row gives to the wrong class."""
-    with np.errstate(over="ignore"):
-        odds = np.exp(margins)
-    odds += 1
-    return np.reciprocal(odds, odds)
-
-
-def losses(margins: Array) -> Array:
-    """−log of the probability that each row gives to its own class."""
-    return np.asarray(np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0))
-
-
-def objective(blocks: Blocks, penalty: Array, v: Array) -> float:
-    """The summed loss plus ‖penalty·v‖²/2."""
-    return sum(float(losses(v @ rows).sum()) for rows in blocks()) + float(np.square(penalty @ v).sum()) / 2
-
-
-def evaluate(blocks: Blocks, penalty: Array, v: Array) -> Point:
-    hessian = penalty.T @ penalty
-    gradient, least_margin = hessian @ v, np.inf
-    for rows in blocks():
-        margins = _margins(rows, v)
-        wrong = misses(margins)
-        gradient -= rows @ wrong
-        for part in slabs(rows * np.sqrt(wrong * (1 - wrong))):
-            hessian += part @ part.T
-        least_margin = min(least_margin, float(margins.min()))
-    return Point(v, gradient, hessian, least_margin)
-
-
-def _margins(rows: Array, v: Array) -> Array:
-    """In the precision of the rows."""
-    return v.astype(rows.dtype) @ rows
-
-
-def approach(blocks: Blocks, v: Array, inverse_hessian: Array, tolerance: float) -> Array | None:
-    """The minimum by BFGS, whose steps need no Hessian of the rows. None if it does not get there.
-
-    The error that a step leaves is taken to be the next step, if they go on shrinking at the same rate.
-    """
-
-    def gradient_at(v: Array) -> Array:
-        return -sum((rows @ misses(_margins(rows, v)) for rows in blocks()), np.zeros(len(v)))
-
-    gradient, last_length = gradient_at(v), 0.0
-    for _ in range(_MOST_CHEAP_STEPS):
-        step = -inverse_hessian @ gradient
-        v, length = v + step, math.sqrt(step @ step)
-        if length**2 <= tolerance * max(last_length, length):
-            return v
-        change = gradient_at(v) - gradient
-        gradient, bend, last_length = gradient + change, step @ change, length
-        if not bend > 0:
-            break
-        turned = inverse_hessian @ change / bend
-        half = step[:, None] * ((1 + change @ turned) / (2 * bend) * step - turned)
-        inverse_hessian = inverse_hessian + half + half.T
-    return None
-
-
-def minimise(blocks: Blocks, penalty: Array, start: Array, may_separate: bool) -> Minimum | Unbounded:
-    point = evaluate(blocks, penalty, start)
-    for count in range(_MOST_STEPS):
-        cholesky, failed = lapack.dpotrf(point.hessian)
-        if failed or (point.least_margin > 0 and not len(penalty)):
-            break
-        step = -lapack.dpotrs(cholesky, point.gradient)[0]
-        if step @ step <= LAST_STEP**2:
-            return Minimum(point.v + step, cholesky)
-        if may_separate and count >= _USUAL_STEPS and _separates(blocks, penalty, step):
+def minimise(objective: Objective, may_separate: bool) -> Minimum | Unbounded:
+    """From zero."""
+    for count, (v, step, cholesky) in enumerate(_steps(objective, np.zeros(len(objective.r)))):
+        if _is_last(objective, v, step):
+            return Minimum(v + step, cholesky)
+        if may_separate and count >= _USUAL_STEPS and _separates(objective, step):
             return Unbounded(step)
-        point = _descend(blocks, penalty, point, step)
     return Unbounded(None)
 
 
-def _descend(blocks: Blocks, penalty: Array, point: Point, step: Array) -> Point:
+def finish(objective: Objective, start: Array) -> Minimum | None:
+    """From a guess, if that soon ends at a minimum.
+
+    A guess may lie so far along a separating direction that the loss is flat there, as at a minimum.
+    """
+    for v, step, cholesky in islice(_steps(objective, start), _USUAL_STEPS):
+        if np.square(cholesky.diagonal() / objective.r.diagonal()).min() < _FLAT * objective.table.rows:
+            break
+        if _is_last(objective, v, step):
+            return Minimum(v + step, cholesky)
+    return None
+
+
+def _steps(objective: Objective, start: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """The weights, the step from them and the Hessian's Cholesky factor, while a minimum may exist."""
+    point = objective.at(start)
+    for _ in range(_MOST_STEPS):
+        cholesky, failed = lapack.dpotrf(point.hessian)
+        if failed or (point.least_margin > 0 and not len(objective.penalty)):
+            return
+        step = -lapack.dpotrs(cholesky, point.gradient)[0]
+        yield point.v, step, cholesky
+        point = _descend(objective, point, step)
+
+
+def _is_last(objective: Objective, v: Array, step: Array) -> bool:
+    """What only rounds a weight does not count, as a wild value would magnify it."""
+    return objective.length(np.where(np.abs(step) <= 1e-13 * np.abs(v), 0.0, step)) <= LAST_STEP
+
+
+def _descend(objective: Objective, point: Point, step: Array) -> Point:
     """Take the step, halved until it raises the objective by no more than rounding."""
-    following = evaluate(blocks, penalty, point.v + step)
+    following = objective.at(point.v + step)
     if following.gradient @ step <= 0:  # it is convex, so it has fallen all the way
         return following
-    highest = objective(blocks, penalty, point.v) * (1 + 1e-12)
+    if objective.length(step) * math.sqrt(objective.table.rows) < 1:
+        return following  # a Newton step that moves no margin by 1 always lowers the log loss
+    highest = objective.value(point.v) * (1 + 1e-12)
     for halvings in range(50):
         v = point.v + step / 2**halvings
-        if objective(blocks, penalty, v) <= highest:
+        if objective.value(v) <= highest:
             break
-    return evaluate(blocks, penalty, v) if halvings else following
+    return objective.at(v) if halvings else following
 
 
-def _separates(blocks: Blocks, penalty: Array, direction: Array) -> bool:
+def _separates(objective: Objective, direction: Array) -> bool:
     """Whether going this way widens some margins, narrows none, and costs no penalty."""
-    changes = [direction @ rows for rows in blocks()]
+    changes = [direction @ block for block in objective.table.blocks()]
     negligible = 1e-7 * max(change.max() for change in changes)
-    is_free = np.abs(penalty @ direction).max(initial=0) <= negligible
-    return bool(is_free and min(change.min() for change in changes) >= -negligible)
+    is_free = np.abs(objective.penalty @ direction).max(initial=0) <= negligible
+    if not is_free or min(change.min() for change in changes) < -negligible:
+        return False
+    return not _narrows_in_proportion(objective, direction)
+
+
+def _narrows_in_proportion(objective: Objective, direction: Array) -> bool:
+    """Whether the direction's main weights narrow a margin by much, for the size of that row's values.
+
+    Beside one wild value, the changes of all other rows look negligible.
+    """
+    parts = np.abs(direction) * np.linalg.norm(objective.r, axis=0)
+    main = np.where(parts > 1e-6 * parts.max(), direction, 0.0)
+    return any((2 * main @ block < -np.abs(main) @ np.abs(block)).any() for block in objective.table.blocks())

@@ -10,8 +10,8 @@ import numpy as np
 from ..arrays import Array, Columns, row_blocks
 from ..scaling.fitted import FittedScaler
 from .factor import blocks, triangle
+from .log_loss import losses, misses
 from .logistic import LogisticProblem, class_scores
-from .newton import losses, misses
 from .problem import Problem, Scores
 from .scaled import ScaledProblem, Slopes, spectral_norm
 

@@ -69,6 +69,9 @@ class Column:
 
     @cached_property
     def _all_levels(self) -> tuple[Indices, list[str]]:
+        values, is_plain = self.values, self.gaps is None and self.series.dtype.kind in "fiu"
+        if is_plain and isinstance(values, Numbers) and values.is_indicator:
+            return values.array.astype(np.int8), ["0", "1"]  # it is its own codes
         series = as_text(self.series) if self.series.dtype == object else self.series
         codes, found = pd.factorize(series, sort=True)
         return codes, [label(value) for value in found.tolist()]

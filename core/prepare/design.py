@@ -28,6 +28,7 @@ from .selection import MOST_CLASSES, Selection, require_data, require_features, 
 from .sources import FEW_LABELS, GAP, OTHER, Source, amount_source, holds_labels, label_source
 from .table import Inspection
 from .terms import Term, Values, compute, terms_of
+from .values import Numbers
 
 _YES = ("yes", "true")
 
@@ -42,6 +43,7 @@ class Design:
     fills: bool
     rows_dropped: int
     facts: list[DesignFact]
+    extremes: dict[Source, tuple[float, float]]  # of the amounts that are used just as the table has them
     # What core.prepare.training settles:
     training: Rows  # places among the rows used
     held: Indices | None = None
@@ -55,6 +57,12 @@ class Design:
     @property
     def labels(self) -> list[str]:
         return [term.name for term in self.terms]
+
+    @property
+    def known_extremes(self) -> list[tuple[float, float] | None]:
+        """Of each feature in the training rows, if looking over the table has already found them."""
+        whole = self.extremes if isinstance(self.training, slice) else {}
+        return [whole.get(term.source) if term.power == 1 else None for term in self.terms]
 
     def columns(self, rows: Rows) -> Columns:
         """The features, then the target."""
@@ -93,8 +101,17 @@ def build(table: Inspection, options: DesignOptions, budget: limits.Budget) -> D
         used.fills,
         dropped,
         facts,
+        _extremes(features, sources) if isinstance(used.rows, slice) else {},
         slice(None),
     )
+
+
+def _extremes(features: list[Column], sources: list[Source]) -> dict[Source, tuple[float, float]]:
+    return {
+        source: (column.values.low, column.values.high)
+        for column, source in zip(features, sources)
+        if isinstance(column.values, Numbers) and not source.levels and column.gaps is None
+    }
 
 
 def _sources(selection: Selection, used: UsedRows, degree: int) -> list[Source]:
@@ -150,7 +167,8 @@ def _target_term(selection: Selection, rows: Rows, positive: str | None) -> tupl
         positive = next((level for level in source.levels if level.casefold() in _YES), source.levels[-1])
     if positive not in source.levels:
         raise InputError(f"{quote(name)} has no class {quote(positive)}, only {names(source.levels)}.")
-    share = float(np.mean(column.levels(rows)[0] == source.levels.index(positive)))
+    codes = column.levels(rows)[0]
+    share = np.count_nonzero(codes == source.levels.index(positive)) / len(codes)
     fact = ClassAsIndicator(name, positive, len(source.levels), share, selection.has_log_loss)
     return Term(f"{name}={positive}", source, level=positive), [fact]
 

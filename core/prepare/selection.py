@@ -49,30 +49,21 @@ def select(table: Inspection, options: DesignOptions) -> Selection:
     facts += _detected_marks([target, *features])
     wants_amounts = options.task == "regression" if options.loss == "auto" else options.loss != "logistic"
     has_classes = options.task == "classification" or target in categories or target.numbers is None
-    if not has_classes and not wants_amounts:
-        has_classes = _is_two_valued(target) if options.loss == "logistic" else _looks_like_classes(target)
+    if isinstance(target.values, Numbers) and not has_classes and not wants_amounts:
+        if options.loss == "logistic":
+            has_classes = target.values.is_two_valued
+        else:
+            has_classes = _looks_like_classes(target.values, target.rows - target.gap_count)
     return Selection(
         target, features, categories, has_classes, has_classes and not wants_amounts, is_guess, facts
     )
 
 
-def _is_two_valued(column: Column) -> bool:
-    values = column.values
-    assert isinstance(values, Numbers)
-    # The first rows settle it for nearly every column of amounts.
-    for part in (values.array[:20], values.array):
-        if ((values.low < part) & (part < values.high)).any():
-            return False
-    return values.low < values.high
-
-
-def _looks_like_classes(column: Column) -> bool:
+def _looks_like_classes(numbers: Numbers, filled: int) -> bool:
     """Exactly two whole numbers, in enough rows for that to be no accident."""
-    values = column.values
-    assert isinstance(values, Numbers)
-    whole = values.low.is_integer() and values.high.is_integer()
-    fewest = _FEWEST_INDICATOR_ROWS if (values.low, values.high) == (0, 1) else _FEWEST_CLASS_ROWS
-    return whole and column.rows - column.gap_count >= fewest and _is_two_valued(column)
+    whole = numbers.low.is_integer() and numbers.high.is_integer()
+    fewest = _FEWEST_INDICATOR_ROWS if (numbers.low, numbers.high) == (0, 1) else _FEWEST_CLASS_ROWS
+    return whole and filled >= fewest and numbers.is_two_valued
 
 
 def _target(columns: dict[str, Column], named: list[Column], options: DesignOptions) -> Column:

@@ -79,7 +79,8 @@ class Source:
             )
         places: dict[str | None, int] = {level: place for place, level in enumerate(self.levels)}
         gap = places.get(self.gap_level, -1)
-        return np.array([*(places.get(level, gap) for level in levels), gap], np.intp)[codes]
+        own_codes = [*(places.get(level, gap) for level in levels), gap]
+        return np.array(own_codes, np.min_scalar_type(-1 - len(self.levels))).take(codes)
 
 
 def holds_labels(column: Column) -> bool:
@@ -98,16 +99,18 @@ def label_source(column: Column, rows: Rows, fills: bool = False, most: int | No
     count as the commonest label.
     """
     codes, labels = column.levels(rows)
-    tally = np.bincount(codes + 1)
-    gaps, counts = tally[0], tally[1:]
-    levels = labels if most is None or len(labels) <= FEW_LABELS else _common(labels, counts, most)
+    levels = labels if most is None or len(labels) <= FEW_LABELS else _common(labels, _counts(codes), most)
     gap_level = None
-    if fills and gaps >= min(_RARE_ROWS, len(codes) / 100):
+    if fills and np.count_nonzero(codes < 0) >= min(_RARE_ROWS, len(codes) / 100):
         levels, gap_level = [*(level for level in levels if level != GAP), GAP], GAP
     elif fills:
-        commonest = labels[counts.argmax()]
+        commonest = labels[_counts(codes).argmax()]
         gap_level = commonest if commonest in levels else OTHER
     return Source(column.name, tuple(levels), marks=column.marks, gap_level=gap_level)
+
+
+def _counts(codes: Indices) -> Indices:
+    return np.bincount(codes + 1)[1:]
 
 
 def _common(levels: list[str], counts: Indices, most: int) -> list[str]:

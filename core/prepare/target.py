@@ -103,11 +103,9 @@ def _leads_measurements(everything: list[Column], usable: list[Column]) -> bool:
 
 def _is_binary(column: Column) -> bool:
     values = column.values
-    if not isinstance(values, Numbers):
-        return isinstance(values, Text) and len(values.cells) == 2
-    if (values.low, values.high) != (0, 1):
-        return False
-    return not ((values.array > 0) & (values.array < 1)).any()
+    if isinstance(values, Numbers):
+        return values.is_indicator
+    return isinstance(values, Text) and len(values.cells) == 2
 
 
 def _is_costly(column: Column) -> bool:

@@ -32,6 +32,19 @@ class Numbers:
     def rows(self) -> int:
         return len(self.array)
 
+    @property
+    def is_two_valued(self) -> bool:
+        # The first rows settle it for nearly every column of amounts.
+        for part in (self.array[:20], self.array):
+            if ((self.low < part) & (part < self.high)).any():
+                return False
+        return self.low < self.high
+
+    @property
+    def is_indicator(self) -> bool:
+        """Whether it holds 0 and 1 and nothing else, apart from gaps."""
+        return (self.low, self.high) == (0, 1) and self.is_two_valued
+
     def matches(self, value: float) -> Mask:
         """The rows that hold this value, as the column's type stores it: float32 has no −99.99."""
         if self.epsilon > EPS:

@@ -1,0 +1,61 @@
+"""The log loss and its derivatives. A signed row with the margin t has the loss log(1 + e^−t)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from .signed import SignedRows, gram
+
+
+def misses(margins: Array) -> Array:
+    """The probability that each row gives to the wrong class."""
+    with np.errstate(over="ignore"):
+        odds = np.exp(margins)
+    odds += 1
+    return np.reciprocal(odds, odds)
+
+
+def losses(margins: Array) -> Array:
+    """−log of the probability that each row gives to its own class."""
+    return np.asarray(np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0))
+
+
+class Point(NamedTuple):
+    """The derivatives of the objective at the weights v."""
+
+    v: Array
+    gradient: Array
+    hessian: Array
+    least_margin: float
+
+
+class Objective(NamedTuple):
+    """The summed loss of the rows, plus ‖penalty·v‖²/2."""
+
+    table: SignedRows
+    r: Array  # a triangle: RᵀR is the rows' Gram matrix, over their number
+    penalty: Array  # of shape (penalised features, weights)
+
+    def length(self, v: Array) -> float:
+        """The root mean square of the margins at v: a measure of weights that no unit changes."""
+        margins = self.r @ v
+        return math.sqrt(margins @ margins)
+
+    def value(self, v: Array) -> float:
+        loss = sum(float(losses(v @ block).sum()) for block in self.table.blocks())
+        return loss + float(np.square(self.penalty @ v).sum()) / 2
+
+    def at(self, v: Array, stride: int = 1) -> Point:
+        """With a stride, the Hessian is an estimate from one row in so many."""
+        hessian = self.penalty.T @ self.penalty
+        gradient, least_margin = hessian @ v, np.inf
+        for block in self.table.blocks():
+            margins = v @ block
+            wrong = misses(margins)
+            gradient -= block @ wrong
+            sampled = wrong[::stride]
+            hessian += stride * gram(block[:, ::stride] * np.sqrt(sampled * (1 - sampled)))
+            least_margin = min(least_margin, float(margins.min()))
+        return Point(v, gradient, hessian, least_margin)
