@@ -1,11 +1,9 @@
 """Does my own loop take the same steps?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, Columns
+from ..arrays import Columns
 from ..descent.run import Run
 from ..descent.trainer import Trace
 from .fits import DescentFit, Fit
@@ -23,44 +21,13 @@ def steps(study: Study, fit: Fit) -> pd.DataFrame | None:
         return None
     study, run = study.behind(fit), fit.run
     study.budget(2 * run.trainer.work, "Listing the steps repeats the run: use fewer epochs.")
-    columns = study.stage_of(fit).columns
-    trace = _every_epoch(run, columns)
-    return _table(run, trace, fit.scaled.gradients(trace.path, columns))
+    return _table(run, _every_epoch(run, study.stage_of(fit).columns))
 
 
-@dataclass(frozen=True, eq=False)
-class KeptSteps:
-    """What gives the steps once the rows are gone."""
-
-    run: Run
-    gradients: Array | None  # at the recorded epochs, if they need the rows
-
-    def table(self) -> pd.DataFrame:
-        """As `steps`, but a long run that needs the rows has only its recorded epochs."""
-        run, trainer = self.run, self.run.trainer
-        if self.gradients is not None:
-            return _table(run, run.trace, self.gradients)
-        trace = _every_epoch(run, []) if trainer.full_batch else run.trace
-        return _table(run, trace, trainer.scaled.gradients(trace.path, []))
-
-
-def keep_steps(study: Study, fit: Fit) -> KeptSteps | None:
-    if not isinstance(fit, DescentFit):
-        return None
-    if fit.run.trainer.loss.is_quadratic:
-        return KeptSteps(fit.run, None)
-    return KeptSteps(fit.run, _recorded_gradients(fit.run, study.stage_of(fit).columns))
-
-
-def _recorded_gradients(run: Run, columns: Columns) -> Array:
-    """A plain step on a full batch is the rate times the gradient, which spares a pass over the rows."""
-    trainer, path = run.trainer, run.trace.path
-    shows = np.append(np.diff(run.trace.marks) == 1, False)
-    shows &= trainer.optimizer.is_plain and trainer.full_batch
-    gradients = np.empty_like(path)
-    gradients[shows] = -np.diff(path, axis=0)[shows[:-1]] / run.rate
-    gradients[~shows] = trainer.scaled.gradients(path[~shows], columns)
-    return gradients
+def steps_without_rows(run: Run) -> pd.DataFrame:
+    """As `steps`, but a long run that needs the rows has only its recorded epochs."""
+    needs_rows = not (run.trainer.full_batch and run.trainer.loss.is_quadratic)
+    return _table(run, run.trace if needs_rows else _every_epoch(run, []))
 
 
 def _every_epoch(run: Run, columns: Columns) -> Trace:
@@ -71,13 +38,13 @@ def _every_epoch(run: Run, columns: Columns) -> Trace:
     return trainer.train(trainer.rows(columns), run.rate, marks=np.arange(trainer.epochs + 1))
 
 
-def _table(run: Run, trace: Trace, gradients: Array) -> pd.DataFrame:
+def _table(run: Run, trace: Trace) -> pd.DataFrame:
     labels = run.trainer.scaled.problem.labels
     return pd.DataFrame(
         {
             "epoch": trace.marks,
             "loss": run.losses[trace.marks],
             **{f"weight: {label}": values for label, values in zip(labels, trace.path.T)},
-            **{f"gradient: {label}": values for label, values in zip(labels, gradients.T)},
+            **{f"gradient: {label}": values for label, values in zip(labels, trace.gradients.T)},
         }
     )

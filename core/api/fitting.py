@@ -6,7 +6,6 @@ import pandas as pd
 
 from ..answers.fits import Fit
 from ..answers.settings import Settings
-from ..answers.steps import keep_steps
 from ..answers.study import Study, study_of
 from ..options.groups import DesignOptions, SolverOptions, StudyOptions
 from ..prepare.table import inspect_frame
@@ -45,8 +44,8 @@ def fit(
 
     Raises InputError for bad input. A run that diverges is a result, not an error.
     """
-    study, found = fit_frame(frame, Settings().taking(locals()))
-    return result_of(found, keep_steps(study, found))
+    _, found = fit_frame(frame, Settings().taking(locals()))
+    return result_of(found)
 
 
 def fit_frame(frame: pd.DataFrame, settings: Settings) -> tuple[Study, Fit]:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ..answers.fits import DescentFit, Fit
-from ..answers.steps import KeptSteps
+from ..answers.steps import steps_without_rows
 from ..arrays import Array
 from ..descent.run import Outcome
 from ..errors import InputError
@@ -50,7 +50,6 @@ class Result:
     epochs_needed: float | None
     learning_rate: float | None
     _fit: Fit = field(compare=False)
-    _steps: KeptSteps | None = field(compare=False)
 
     # These take longer than a small fit, so they wait until they are asked for.
 
@@ -80,7 +79,7 @@ class Result:
     @property
     def steps(self) -> pd.DataFrame | None:
         """A descent's epoch, loss, weights and gradient, on the scaled columns."""
-        return self._steps.table() if self._steps else None
+        return steps_without_rows(self._fit.run) if isinstance(self._fit, DescentFit) else None
 
     def predict(self, frame: pd.DataFrame) -> Array:
         """For each row, an amount or the class's probability. NaN for a gap that the fit does not fill."""
@@ -112,7 +111,7 @@ _STORED = [spec.name for spec in fields(Result) if spec.compare]
 KEYS = (*_STORED, "max_learning_rate", "condition_number", "cause", "notes")
 
 
-def result_of(fit: Fit, steps: KeptSteps | None = None) -> Result:
+def result_of(fit: Fit) -> Result:
     problem, run = fit.problem, fit.run if isinstance(fit, DescentFit) else None
     intercept, coefficients = _split(fit, fit.weights)
     intercept_error, errors = _split(fit, fit.standard_errors)
@@ -147,7 +146,6 @@ def result_of(fit: Fit, steps: KeptSteps | None = None) -> Result:
         epochs_needed=run.epochs_needed if run else None,
         learning_rate=run.rate if run else None,
         _fit=fit,
-        _steps=steps,
     )
 
 

@@ -46,6 +46,7 @@ class Log(NamedTuple):
     close: Mask  # at each epoch
     marks: Indices  # the epochs at which to record the weights; it is given, and ends with the last
     path: Array  # the weights at those
+    gradients: Array  # the objective's, at those weights
 
 
 @helper(reorder=True, inline=False)
@@ -97,12 +98,12 @@ def _gather(rows: Array, order: Indices, start: int, block: Array) -> int:
 
 
 @helper()
-def _record(log: Log, epoch: int, mark: int, w: Array) -> int:
-    """Note the weights if this epoch is the next mark, and give the place of the mark after that."""
+def _record(log: Log, epoch: int, mark: int, w: Array, g: Array) -> int:
+    """Note the weights and gradient if this epoch is the next mark, and give the place of the mark after."""
     if log.marks[mark] != epoch:
         return mark
     for j in range(len(w)):
-        log.path[mark, j] = w[j]
+        log.path[mark, j], log.gradients[mark, j] = w[j], g[j]
     return mark + 1
 
 
@@ -139,7 +140,7 @@ def training_loop(
             if not value < OVERFLOW:
                 return epoch - 1
             log.losses[epoch], log.close[epoch] = value, _is_close(goal, value, w)
-            mark = _record(log, epoch, mark, w)
+            mark = _record(log, epoch, mark, w, g)
             if not len(rows):
                 for j in range(k):
                     g[j] *= share

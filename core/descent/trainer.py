@@ -24,6 +24,7 @@ class Trace:
     excess: Array  # the loss above the best at each epoch from 0
     marks: Indices  # the epochs at which the weights were recorded
     path: Array  # those scaled weights
+    gradients: Array  # of the mean loss of all the rows, at those weights
     overflowed: bool
     close: Mask  # at each epoch, whether it was close enough to the optimum
 
@@ -141,12 +142,12 @@ class Trainer:
         goal = Goal(least + LOSS_TOLERANCE * problem.null_loss / unit, self._weight_goal())
         batches = Batches(rows[:0] if self.full_batch else rows, self.batch, self.seed)
         marks = _recorded_epochs(self.epochs) if marks is None else marks
-        path = np.empty((len(marks), len(scaled.system)))
-        log = Log(np.empty(self.epochs + 1), np.zeros(self.epochs + 1, bool), marks, path)
+        path, gradients = np.empty((2, len(marks), len(scaled.system)))
+        log = Log(np.empty(self.epochs + 1), np.zeros(self.epochs + 1, bool), marks, path, gradients)
         loop = training_loop(self.loss, self.optimizer.update)
         last = loop(objective, batches, float(rate), float(self.momentum), goal, log)
         with np.errstate(over="ignore"):
-            return _trace(log, np.maximum(log.losses[: last + 1] - least, 0) * unit)
+            return _trace(log, np.maximum(log.losses[: last + 1] - least, 0) * unit, problem.rows)
 
     def _weight_goal(self) -> Array:
         measure = self.scaled.unscaling / self.tolerance[:, None]
@@ -158,10 +159,12 @@ def row_work(weights: int) -> int:
     return weights // 2 + 8
 
 
-def _trace(log: Log, excess: Array) -> Trace:
-    recorded = log.marks.searchsorted(len(excess))
+def _trace(log: Log, excess: Array, rows: int) -> Trace:
+    recorded = slice(log.marks.searchsorted(len(excess)))
+    marks, path, gradients = log.marks[recorded], log.path[recorded], log.gradients[recorded]
+    gradients /= rows
     overflowed = len(excess) < len(log.losses)
-    return Trace(excess, log.marks[:recorded], log.path[:recorded], overflowed, log.close[: len(excess)])
+    return Trace(excess, marks, path, gradients, overflowed, log.close[: len(excess)])
 
 
 def _recorded_epochs(epochs: int) -> Indices:

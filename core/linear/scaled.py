@@ -151,11 +151,6 @@ class ScaledProblem:
         loss = self.problem.best_loss + float(excess)
         return Scores(loss, loss / self.problem.loss_factor)
 
-    def gradients(self, thetas: Array, columns: Columns) -> Array:
-        """Of the loss that descent meets, for each row of weights: (2/n)·Aᵀ(A·θ − b)."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            return np.asarray((thetas @ self.a.T - self.system[:, -1]) @ self.a * (2 / self.problem.rows))
-
     def holdout_scores(self, theta: Array, held: Columns) -> Scores:
         loss = float(self.holdout_losses(theta, held))
         return Scores(loss, loss / self.problem.loss_factor)

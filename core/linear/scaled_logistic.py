@@ -79,19 +79,6 @@ class ScaledLogistic(ScaledProblem):
     def scores(self, theta: Array, columns: Columns) -> Scores:
         return self.problem.scores if theta is self.optimum else self.holdout_scores(theta, columns)
 
-    def gradients(self, thetas: Array, columns: Columns) -> Array:
-        """With the problem's own penalty. The sigmoid is taken in place, which halves the time."""
-        own, total = self.penalty_rows, np.zeros_like(thetas)
-        with np.errstate(over="ignore", invalid="ignore"):
-            for block in blocks(columns, self._centres):
-                rows = self._stretch(block.T)
-                a, y = rows[:, :-1], rows[:, -1]
-                for some in row_blocks(len(thetas), 10 * len(a)):
-                    part = -thetas[some] @ a.T
-                    np.reciprocal(np.add(np.exp(part, part), 1, part), part)
-                    total[some] += np.subtract(part, y, part) @ a
-            return np.asarray((total + thetas @ own.T @ own) / self.problem.rows)
-
     def holdout_scores(self, theta: Array, held: Columns) -> Scores:
         first = self.problem.first_slope
         intercept, slopes = theta[:first].sum(), self.unscaling[first:, first:] @ theta[first:]
