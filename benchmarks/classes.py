@@ -1,6 +1,7 @@
 """Logistic regression: its digits, speed and memory beside scikit-learn, statsmodels and glum."""
 
 import warnings
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,12 @@ from tests.exact_logistic import correct_digits, exact_weights, hard_tables
 
 SIZES = ((500, 2), (700, 20), (5_000, 10), (20_000, 20), (100_000, 8), (1_000_000, 20))
 WIDE_SIZES = ((5_000, 100), (20_000, 300))
-DESCENT_SIZES = ((500, 2), (3_000, 40), (20_000, 8), (200_000, 8))
+DESCENT_SIZES = ((500, 2), (3_000, 40), (20_000, 8), (200_000, 8), (200_000, 20))
+KINDS = {
+    "Correlated": lambda z: z.cumsum(axis=1),
+    "Skewed": np.exp,
+    "0 and 1": lambda z: 1.0 * (z > np.linspace(0, 2, z.shape[1])),
+}
 
 
 def ours(frame: pd.DataFrame, **options: object) -> list[float]:
@@ -74,6 +80,23 @@ def speed() -> None:
         row(f"{rows:,} × {features}", duration(took), *usual, fastest, f"{least / took:.2g}")
 
 
+def other_columns() -> None:
+    heading("Logistic regression: `fit` on other kinds of columns, beside `LogisticRegression`")
+    for rows in (2_000, 20_000, 200_000):
+        for kind, shape in KINDS.items():
+            frame = _shaped_classes(rows, shape)
+            times = race(partial(ours, frame), lambda frame=frame: scikit_learn(*standardised(frame)))
+            versus(f"{kind}, {rows:,} × 20", *times)
+
+
+def _shaped_classes(rows: int, shape: Callable[[np.ndarray], np.ndarray]) -> pd.DataFrame:
+    random = np.random.default_rng(0)
+    x = shape(random.normal(size=(rows, 20)))
+    score = (x - x.mean(axis=0)) / x.std(axis=0) @ random.normal(size=20)
+    y = random.logistic(size=rows) < 2 * score / score.std()
+    return pd.DataFrame(x).add_prefix("x").assign(y=y.astype(int))
+
+
 def numpy_loop(frame: pd.DataFrame, epochs: int) -> object:
     z, y = standardised(frame)
     x, weights, losses = np.column_stack((np.ones(len(y)), z)), np.zeros(z.shape[1] + 1), []
@@ -87,7 +110,7 @@ def numpy_loop(frame: pd.DataFrame, epochs: int) -> object:
 def descent() -> None:
     heading("Logistic regression: full-batch descent")
     for rows, features in DESCENT_SIZES:
-        frame, epochs = class_table(rows, features), 1000 if rows < 1e5 else 100
+        frame, epochs = class_table(rows, features), 1000
         full = partial(ours, frame, solver="gd", learning_rate=0.1, epochs=epochs)
         times = race(full, partial(numpy_loop, frame, epochs), fewest=3)
         versus(f"{epochs:,} epochs, {rows:,} × {features}", *times)
@@ -95,17 +118,19 @@ def descent() -> None:
 
 def memory() -> None:
     heading("Logistic regression: peak memory", ("Work", "On top of the table", "Times its size"))
-    setup = (
-        "from benchmarks.measure import class_table; from core import fit; "
-        "fit(class_table(50, 2)); frame = class_table(10**6, 20)"
-    )
-    extra = extra_megabytes(setup, "fit(frame).to_dict()")
-    row("`fit`, 1,000,000 × 20", f"{extra:.0f} MB", f"{extra / (21 * 8e6 / 2**20):.2f}")
+    for features in (1, 20):
+        setup = (
+            "from benchmarks.measure import class_table; from core import fit; "
+            f"fit(class_table(50, 2)); frame = class_table(10**6, {features})"
+        )
+        extra, size = extra_megabytes(setup, "fit(frame).to_dict()"), (features + 1) * 8e6 / 2**20
+        row(f"`fit`, 1,000,000 × {features}", f"{extra:.0f} MB", f"{extra / size:.2f}")
 
 
 def run() -> None:
     with warnings.catch_warnings(action="ignore"):
         accuracy()
         speed()
+        other_columns()
     descent()
     memory()

@@ -83,8 +83,9 @@ class Settings:
         return {name: value for name, value in self.values().items() if value != OPTIONS[name].default}
 
 
+DEFAULTS = Settings()
 OPTIONS: dict[str, Option] = {
-    name: declared for group in Settings()._groups().values() for name, declared in group.declared().items()
+    name: declared for group in DEFAULTS._groups().values() for name, declared in group.declared().items()
 }
 
 

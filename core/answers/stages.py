@@ -110,7 +110,8 @@ def _solve(
         problem = logistic(independent, signed)
     else:
         problem = least_squares(independent, independent.take(columns), design.halves_loss)
-    return Stages(stage(problem, independent), stage(problem.widened(varying), varying))
+    first = stage(problem, independent)
+    return Stages(first, first if varying is independent else stage(problem.widened(varying), varying))
 
 
 def scale(design: Design, stages: Stages, scaler: str, keeps_dependent: bool, ddof: int) -> ScaledStage:

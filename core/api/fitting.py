@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..answers.fits import Fit
-from ..answers.settings import Settings
+from ..answers.settings import DEFAULTS, Settings
 from ..answers.study import Study, study_of
 from ..options.groups import DesignOptions, SolverOptions, StudyOptions
 from ..prepare.table import inspect_frame
@@ -44,7 +44,7 @@ def fit(
 
     Raises InputError for bad input. A run that diverges is a result, not an error.
     """
-    _, found = fit_frame(frame, Settings().taking(locals()))
+    _, found = fit_frame(frame, DEFAULTS.taking(locals()))
     return result_of(found)
 
 

@@ -17,9 +17,10 @@ def misses(margins: Array) -> Array:
     return np.reciprocal(odds, odds)
 
 
-def losses(margins: Array) -> Array:
-    """−log of the probability that each row gives to its own class."""
-    return np.asarray(np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0))
+def losses(margins: Array, wrong: Array | None = None) -> Array:
+    """−log of the probability that each row gives to its own class. `wrong` is their `misses`, if known."""
+    wrong = misses(margins) if wrong is None else wrong
+    return np.asarray(np.maximum(-margins, 0) - np.log1p(np.maximum(-wrong, wrong - 1)))
 
 
 class Point(NamedTuple):

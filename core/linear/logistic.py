@@ -99,7 +99,7 @@ def class_scores(blocks_of_margins: Iterable[Array]) -> Scores:
     loss = squares = lead = rows = 0.0
     for margins in blocks_of_margins:
         wrong = misses(margins)
-        loss += float(losses(margins).sum())
+        loss += float(losses(margins, wrong).sum())
         squares += float(np.square(wrong).sum())
         lead += np.count_nonzero(margins > 0) - np.count_nonzero(margins < 0)
         rows += len(margins)

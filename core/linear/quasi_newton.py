@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.linalg import lapack
 
 from ..arrays import Array
@@ -17,6 +18,7 @@ _ROWS_PER_WEIGHT = 300  # of a sample whose Hessian is good enough
 # Lengths, in margins:
 _LONGEST_STEP = 2.0  # as no line search guards a step
 _NEAR = 0.3  # a Hessian from farther away is out of date
+_FINE_STEP = 1e-5  # what is left after it is too small for a sigmoid in single precision
 
 
 def start_for(objective: Objective, basis: Basis) -> Array | None:
@@ -58,7 +60,7 @@ def approach(objective: Objective, v: Array) -> Array | None:
         step *= min(1.0, _LONGEST_STEP / length)
         v, last_gradient, travelled = v + step, gradient, travelled + length
         if travelled <= _NEAR:
-            gradient = _gradient(objective, v)
+            gradient = _gradient(objective, v, np.float32 if length > _FINE_STEP else np.float64)
             inverse_hessian = _updated(inverse_hessian, step, gradient - last_gradient)
         elif sampled := _sampled(objective, v, even_cholesky):
             (gradient, inverse_hessian), travelled = sampled, 0.0
@@ -67,10 +69,10 @@ def approach(objective: Objective, v: Array) -> Array | None:
     return None
 
 
-def _gradient(objective: Objective, v: Array) -> Array:
+def _gradient(objective: Objective, v: Array, precision: DTypeLike) -> Array:
     gradient = np.zeros(len(v))
     for block in objective.table.blocks():
-        gradient -= block @ misses(v @ block)
+        gradient -= block @ misses((v @ block).astype(precision, copy=False))
     return gradient
 
 
@@ -79,7 +81,7 @@ def _survey(objective: Objective, v: Array) -> tuple[Array, float, Array]:
     gradient, bend, hessian_times_v = np.zeros(len(v)), 0.0, np.zeros(len(v))
     for block in objective.table.blocks():
         margins = v @ block
-        wrong = misses(margins)
+        wrong = misses(margins.astype(np.float32))
         bends = wrong * (1 - wrong)
         gradient -= block @ wrong
         bend += float(bends.sum())

@@ -4,6 +4,7 @@ Each row of [1, X − centre] is multiplied by the sign of its class, so its mar
 classed rightly. Signs cancel in a product of two columns, so the same rows also give the table's factor.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from ..arrays import Array, Columns, stack
 from .factor import Extremes, Factor, extremes, factorize, invert
 
 _MOST_KEPT_CELLS = 25_000_000  # more are worked out again at each pass, to spare memory
-_BLOCK_ROWS, _BLOCK_CELLS = 8400, 200_000  # NumPy broadcasts over much shorter rows at half the speed
+_BLOCK_ROWS, _BLOCK_CELLS = 16_800, 280_000  # NumPy broadcasts over much shorter rows at half the speed
 _SLAB_WORK = 250_000  # multiplications that stay on one BLAS thread: waking more costs more than it saves
 _SAMPLE_ROWS = 50
 _MOST_INFLATION = 1000  # of a variance: sums of products then lose three digits at most
@@ -56,7 +57,7 @@ def signed_rows(columns: Columns, intercept: bool) -> SignedRows:
     *features, y = columns
     rows, width = len(y), len(columns)
     centre = _rough_medians(features) if intercept else np.zeros(len(features))
-    step = min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
+    step = math.ceil(rows / math.ceil(rows / min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))))
     is_kept = rows * width <= _MOST_KEPT_CELLS
     memory = np.empty((width, rows if is_kept else step))
 

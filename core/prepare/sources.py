@@ -71,6 +71,8 @@ class Source:
 
     def _codes(self, column: Column, rows: Rows) -> Indices:
         codes, found = column.levels(rows)
+        if tuple(found) == self.levels and column.gaps is None:
+            return codes
         levels = find_levels(found, list(self.levels))
         if unknown := [label for label, level in zip(found, levels) if level is None and not is_gap(label)]:
             raise InputError(
@@ -79,8 +81,7 @@ class Source:
             )
         places: dict[str | None, int] = {level: place for place, level in enumerate(self.levels)}
         gap = places.get(self.gap_level, -1)
-        own_codes = [*(places.get(level, gap) for level in levels), gap]
-        return np.array(own_codes, np.min_scalar_type(-1 - len(self.levels))).take(codes)
+        return np.array([*(places.get(level, gap) for level in levels), gap], np.intp)[codes]
 
 
 def holds_labels(column: Column) -> bool:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ _DIGITS_AS_CODE = re.compile(r"0\d+|\d{17,}", re.ASCII)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*", re.ASCII)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Numbers:
     stored: pd.Series  # as the frame has it, with its gap marks
     array: Array  # NaN in every gap
@@ -32,7 +33,7 @@ class Numbers:
     def rows(self) -> int:
         return len(self.array)
 
-    @property
+    @cached_property
     def is_two_valued(self) -> bool:
         # The first rows settle it for nearly every column of amounts.
         for part in (self.array[:20], self.array):
