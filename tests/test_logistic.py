@@ -20,7 +20,8 @@ from tests.exact_logistic import correct_digits, exact_weights, hard_tables
 
 
 def objective_of(a, y):
-    rows = signed.SignedRows(lambda: [a.T * (2 * np.array(y) - 1.0)], len(a), np.zeros(a.shape[1] - 1))
+    rows = signed.signed_rows([*a.T, np.array(y)], intercept=False)
+    rows = rows.turned(list(range(1, rows.width)), np.eye(a.shape[1]))
     return Objective(rows, np.linalg.qr(a / len(a) ** 0.5, "r"), np.empty((0, a.shape[1])))
 
 
@@ -127,7 +128,7 @@ def test_one_wild_value_does_not_pass_for_separation(wild, rows):
 
 
 def test_newton_halves_a_step_that_overshoots():
-    found = newton.finish(objective_of(np.ones((3, 1)), [1, 1, 0]), np.array([8.0]))
+    found = newton.minimise(objective_of(np.ones((3, 1)), [1, 1, 0]), False, np.array([8.0]))
     assert found.v == pytest.approx([np.log(2)], rel=1e-14)
 
 
@@ -162,6 +163,15 @@ def test_separable_classes_get_scikit_learns_penalty(name):
     assert result.standard_errors is None
     assert any("separable" in note for note in result.notes)
     assert fit(frame, solver="gd").outcome == "converged"
+
+
+@pytest.mark.parametrize("decimals", [4, 7, 10])
+def test_separable_classes_get_their_penalty_beside_a_rounded_total(decimals):
+    frame = with_classes()
+    x = (frame.iloc[:, :-1] / frame.iloc[:, :-1].std()).assign(total=lambda x: x.sum(axis=1).round(decimals))
+    frame = x.assign(y=1 * (x.x1 > x.x1.median()))
+    truth = LogisticRegression(solver="newton-cholesky", tol=1e-14).fit(standardised(frame), frame.y)
+    assert list(fit(frame, "y").scaled_coefficients.values()) == pytest.approx(truth.coef_[0], rel=1e-9)
 
 
 def test_classes_that_overlap_by_one_row_are_not_penalised():

@@ -36,7 +36,7 @@ class Objective(NamedTuple):
     """The summed loss of the rows, plus ‖penalty·v‖²/2."""
 
     table: SignedRows
-    r: Array  # a triangle: RᵀR is the rows' Gram matrix, over their number
+    r: Array  # a triangle: RᵀR is the rows' Gram matrix over their number, with the penalty's or without
     penalty: Array  # of shape (penalised features, weights)
 
     def length(self, v: Array) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..arrays import Array, Mask
 from ..errors import InputError
 from . import newton
 from .basis import Basis
-from .factor import invert
+from .factor import invert, triangle
 from .facts import Separable
 from .log_loss import Objective, losses, misses
 from .problem import Loss, Problem, Scores, unit_errors
@@ -51,13 +52,18 @@ class LogisticProblem(Problem):
         return None if self.penalty.all() else self.unit_errors
 
 
+class _Conditioned(NamedTuple):
+    """The objective in columns whose Hessian keeps its digits."""
+
+    objective: Objective
+    to_weights: Array  # takes its weights to those of the centred columns
+    from_weights: Array  # and back
+
+
 def logistic(basis: Basis, table: SignedRows) -> Problem:
-    """By Newton's method, which no affine scaler changes. The table's rows may be overwritten."""
+    """By Newton's method, which no affine scaler changes."""
     features, centre = basis.factor.without_last(), table.centre[basis.kept]
-    objective, to_weights, from_weights = _conditioned(basis, table)
-    sizes = np.where(features.constant, features.magnitude, features.std)
-    standardised = to_weights[-len(sizes) :] * sizes[:, None]
-    minimum, penalty = _minimum(objective, standardised, start_for(objective, basis))
+    minimum, (objective, to_weights, from_weights), penalty = _minimum(basis, table)
     weights, hessian = to_weights @ minimum.v, minimum.cholesky @ from_weights
     errors = unit_errors(hessian, centre if basis.intercept else None)
     anchored_intercept = 0.0
@@ -66,32 +72,56 @@ def logistic(basis: Basis, table: SignedRows) -> Problem:
         anchored_intercept = math.fsum([weights[0], *((features.anchor - centre) * weights[1:]).tolist()])
         weights[0] = math.fsum([weights[0], *(-centre * weights[1:]).tolist()])
     if penalty.any():
-        separating = tuple(name for name, is_penalised in zip(basis.names, penalty) if is_penalised)
+        separating = tuple(name for name, size in zip(basis.names, penalty) if size)
         basis = basis._replace(facts=[*basis.facts, Separable(separating, bool(penalty.all()))])
     scores = class_scores(minimum.v @ block for block in objective.table.blocks())
-    cost = float(np.square(standardised[penalty] @ minimum.v).sum()) / (2 * features.rows)
+    cost = float(np.square(objective.penalty @ minimum.v).sum()) / (2 * table.rows)
     answer = weights, anchored_intercept, scores.loss + cost, errors
-    return LogisticProblem(*basis, *answer, hessian, np.where(penalty, sizes, 0.0), scores)
+    return LogisticProblem(*basis, *answer, hessian, penalty, scores)
 
 
-def _conditioned(basis: Basis, table: SignedRows) -> tuple[Objective, Array, Array]:
-    """The loss on columns whose Hessian keeps its digits: the centred ones, or else those times R⁻¹.
+def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditioned, Array]:
+    """The minimum, and the penalty that features had to be given for there to be one.
 
-    With it come the matrices that take its weights to those of the centred columns, and back.
+    It is scikit-learn's default, C = 1, on the standardised feature.
     """
+    features, penalty = basis.factor.without_last(), np.zeros(len(basis.kept))
+    while True:
+        conditioned = _condition(basis, table, penalty)
+        guess = None if penalty.any() else start_for(conditioned.objective, basis)
+        found = newton.minimise(conditioned.objective, not penalty.all(), guess)
+        if isinstance(found, newton.Minimum):
+            return found, conditioned, penalty
+        if penalty.all():
+            raise InputError(
+                "Logistic regression finds no answer on these columns. "
+                "Clip the outliers, or use fewer features."
+            )
+        sizes = np.where(features.constant, features.magnitude, features.std)
+        running = np.zeros(len(penalty), bool)
+        if found.direction is not None:
+            moves = sizes * np.abs(conditioned.to_weights @ found.direction)[-len(sizes) :]
+            running = (moves > 1e-4 * moves.max()) & (penalty == 0)
+        penalty = np.where(running, sizes, penalty) if running.any() else sizes
+
+
+def _condition(basis: Basis, table: SignedRows, penalty: Array) -> _Conditioned:
+    """The centred columns will do, unless they are close to dependent. Then R⁻¹ makes them orthogonal."""
     features, places = basis.factor.without_last(), [j + 1 for j in basis.kept]
     if basis.intercept:
         r, places = features.shifted(table.centre[basis.kept]), [0, *places]
     else:
         r = features.system(intercept=False)
-    r /= math.sqrt(table.rows)
-    identity, is_plain = np.eye(len(r)), is_well_conditioned(r)
-    own_r, to_weights, from_weights = (r, identity, identity) if is_plain else (identity, invert(r), r)
-    if not is_plain or len(places) < table.width:
-        turn = np.zeros((table.width, len(r)))
-        turn[places] = to_weights
-        table = table.turned(turn)
-    return Objective(table, own_r, np.empty((0, len(r)))), to_weights, from_weights
+    identity, root = np.eye(len(r)), math.sqrt(table.rows)
+    penalty_rows = (identity[-len(penalty) :] * penalty[:, None])[penalty > 0]
+    if is_well_conditioned(r):
+        rows = table if len(places) == table.width else table.turned(places, identity)
+        return _Conditioned(Objective(rows, r / root, penalty_rows), identity, identity)
+    r = (triangle(np.vstack((r, penalty_rows))) if penalty.any() else r) / root
+    inverse = invert(r)
+    return _Conditioned(
+        Objective(table.turned(places, inverse), identity, penalty_rows @ inverse), inverse, r
+    )
 
 
 def class_scores(blocks_of_margins: Iterable[Array]) -> Scores:
@@ -104,29 +134,3 @@ def class_scores(blocks_of_margins: Iterable[Array]) -> Scores:
         lead += np.count_nonzero(margins > 0) - np.count_nonzero(margins < 0)
         rows += len(margins)
     return Scores(loss / rows, squares / rows, (rows + lead) / (2 * rows))
-
-
-def _minimum(objective: Objective, standardised: Array, start: Array | None) -> tuple[newton.Minimum, Mask]:
-    """The minimum, and which features had to be penalised for there to be one.
-
-    `standardised` takes the weights v to those of standardised features. Their penalty is
-    scikit-learn's default, C = 1. Only a search from zero shows which features separate the classes.
-    """
-    penalised = np.zeros(len(standardised), bool)
-    if start is not None and (minimum := newton.finish(objective, start)):
-        return minimum, penalised
-    while True:
-        objective = objective._replace(penalty=standardised[penalised])
-        found = newton.minimise(objective, may_separate=not penalised.all())
-        if isinstance(found, newton.Minimum):
-            return found, penalised
-        if penalised.all():
-            raise InputError(
-                "Logistic regression finds no answer on these columns. "
-                "Clip the outliers, or use fewer features."
-            )
-        running = np.ones(len(penalised), bool)
-        if found.direction is not None:
-            moves = np.abs(standardised @ found.direction)
-            running = moves > 1e-4 * moves.max()
-        penalised = penalised | running if (running & ~penalised).any() else np.ones(len(penalised), bool)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -28,27 +27,23 @@ class Unbounded(NamedTuple):
     direction: Array | None
 
 
-def minimise(objective: Objective, may_separate: bool) -> Minimum | Unbounded:
-    """From zero."""
-    for count, (v, step, cholesky) in enumerate(_steps(objective, np.zeros(len(objective.r)))):
+def minimise(objective: Objective, may_separate: bool, guess: Array | None = None) -> Minimum | Unbounded:
+    """From the guess, and from zero if that settles nothing."""
+    start = np.zeros(len(objective.r)) if guess is None else guess
+    for count, (v, step, cholesky) in enumerate(_steps(objective, start)):
+        if guess is not None and _is_flat(objective, cholesky):
+            break
         if _is_last(objective, v, step):
             return Minimum(v + step, cholesky)
         if may_separate and count >= _USUAL_STEPS and _separates(objective, step):
             return Unbounded(step)
-    return Unbounded(None)
+    return Unbounded(None) if guess is None else minimise(objective, may_separate)
 
 
-def finish(objective: Objective, start: Array) -> Minimum | None:
-    """From a guess, if that soon ends at a minimum.
-
-    A guess may lie so far along a separating direction that the loss is flat there, as at a minimum.
-    """
-    for v, step, cholesky in islice(_steps(objective, start), _USUAL_STEPS):
-        if np.square(cholesky.diagonal() / objective.r.diagonal()).min() < _FLAT * objective.table.rows:
-            break
-        if _is_last(objective, v, step):
-            return Minimum(v + step, cholesky)
-    return None
+def _is_flat(objective: Objective, cholesky: Array) -> bool:
+    """A guess may lie so far along a separating direction that it would pass for a minimum."""
+    pivots = cholesky.diagonal() / objective.r.diagonal()
+    return bool(np.square(pivots).min() < _FLAT * objective.table.rows)
 
 
 def _steps(objective: Objective, start: Array) -> Iterator[tuple[Array, Array, Array]]:

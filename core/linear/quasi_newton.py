@@ -49,16 +49,18 @@ def approach(objective: Objective, v: Array) -> Array | None:
     """The minimum by BFGS from v, or None if that does not get there."""
     gradient, bend, hessian_times_v = _survey(objective, v)
     even_cholesky = math.sqrt(bend) * objective.r  # of the Hessian, if all rows bent the loss alike
-    inverse_hessian, travelled = _inverse(even_cholesky), 0.0
+    inverse_hessian, travelled, last_length = _inverse(even_cholesky), 0.0, math.inf
     if v.any():  # rows far along v bend it least, so that is where the even Hessian is most wrong
         inverse_hessian = _updated(inverse_hessian, v, hessian_times_v)
     for _ in range(_MOST_STEPS):
         step = -inverse_hessian @ gradient
         length = objective.length(step)
-        if not length > 10 * LAST_STEP:  # each step leaves under a tenth of itself
+        next_length = length * max(0.1, 2 * length / last_length)  # a cautious guess
+        if not next_length > LAST_STEP:
             return v + step
         step *= min(1.0, _LONGEST_STEP / length)
-        v, last_gradient, travelled = v + step, gradient, travelled + length
+        v, last_gradient, last_length = v + step, gradient, length
+        travelled += length
         if travelled <= _NEAR:
             gradient = _gradient(objective, v, np.float32 if length > _FINE_STEP else np.float64)
             inverse_hessian = _updated(inverse_hessian, step, gradient - last_gradient)

@@ -21,9 +21,12 @@ _SAMPLE_ROWS = 50
 _MOST_INFLATION = 1000  # of a variance: sums of products then lose three digits at most
 _SAFE_EXPONENT = 100  # columns of sizes within 10 to this power have products far from overflow
 
+Blocks = Callable[[], Iterable[Array]]  # transposed: each of shape (weights, rows in the block)
+
 
 class SignedRows(NamedTuple):
-    blocks: Callable[[], Iterable[Array]]  # transposed: each of shape (weights, rows in the block)
+    blocks: Blocks
+    fill: Blocks  # works them out from the table's columns, always in the same memory
     rows: int
     centre: Array
 
@@ -32,15 +35,16 @@ class SignedRows(NamedTuple):
         """Of [1, X]."""
         return len(self.centre) + 1
 
-    def turned(self, turn: Array) -> "SignedRows":
-        """Each row times this matrix. The new rows take the place of the old in memory."""
-        width = turn.shape[1]
+    def turned(self, places: list[int], matrix: Array) -> "SignedRows":
+        """These columns of [1, X − centre] times the matrix. They overwrite the blocks."""
+        turn = np.zeros((len(matrix), self.width))
+        turn[:, places] = matrix.T
 
         def blocks() -> Iterator[Array]:
-            for block in self.blocks():
+            for block in self.fill():
                 for part in _slabs(block):
-                    part[..., :width, :] = turn.T @ part
-                yield block[:width]
+                    part[..., : len(turn), :] = turn @ part
+                yield block[: len(turn)]
 
         return self._replace(blocks=blocks).kept()
 
@@ -72,7 +76,7 @@ def signed_rows(columns: Columns, intercept: bool) -> SignedRows:
                 out *= signs
             yield block
 
-    return SignedRows(blocks, rows, centre).kept()
+    return SignedRows(blocks, blocks, rows, centre).kept()
 
 
 def _rough_medians(columns: Columns) -> Array:
