@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.models.catalog import MODELS
 from ui.shell import open_lab
 from ui.views import export, predictions
 from ui.widgets import controls, downloads
@@ -12,7 +11,7 @@ st.title("How do I use this?", anchor=False)
 verdict = st.container()
 with st.container(horizontal=True):
     model = lab.settings.picks.model
-    titles = {"": "The equation"} | {name: MODELS[name].title for name in export.models_on_offer(lab)}
+    titles = {"": "The equation"} | export.models_on_offer(lab)
     controls.menu(
         "model", "Model", titles, model or "", lambda name: lab.session.change(model=name or None), width=210
     )

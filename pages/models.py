@@ -34,7 +34,7 @@ models = compared_models(sample, picks.models)
 if unsuited := [name for name in picks.models if name not in models]:
     lab.warnings.append(f"Skipped {names(unsuited)}: not installed, or not for this kind of target.")
 with picker:
-    titles = {name: MODELS[name].title for name in suitable_models(sample)}
+    titles = {name: MODELS[name].title_for(sample.has_classes) for name in suitable_models(sample)}
     controls.several("models", "Models", titles, models, "Each as its library's defaults have it, or nearly.")
 
 view, tab = controls.tabs(lab, VIEWS)

@@ -226,3 +226,9 @@ def test_a_fix_from_the_check_up_can_be_undone(visitor):
     assert "missing" not in visitor.settings()
     visitor.click("Keep it")
     assert (visitor.settings()["target"], "guess" in visitor.text()) == ("y", False)
+
+
+def test_models_says_why_linear_regression_needs_what_least_squares_does_not(visitor):
+    visitor.open("/models?v=2&models=linear,ridge", 1)
+    visitor.wait_for("Least squares needs no scaling, but")
+    assert "Linear regression · Scale" in visitor.text()

@@ -121,6 +121,8 @@ def rule(value: float, label: str = "", colour: str = GREY, above: bool = True, 
     }
 
 
-def upright_rule(value: float, label: str = "", colour: str = GREY) -> Spec:
+def upright_rule(value: float, label: str = "", colour: str = GREY, side: str = "left") -> Spec:
     upright = {"xref": "x", "x0": value, "x1": value, "yref": "paper", "y0": 0, "y1": 1}
-    return rule(value, label, colour, above=False) | upright
+    shape: Spec = rule(value, label, colour, above=False) | upright
+    shape["label"]["xanchor"] = "right" if side == "left" else "left"
+    return shape

@@ -48,7 +48,10 @@ def scores(findings: Mapping[str, Finding]) -> Figure:
         traces += [trace | {"showlegend": not k} for k, trace in enumerate(m for m in marks if m["x"])]
     low, high = np.nanmin(ends), np.nanmax(ends)
     pad = max(0.06 * (high - low), 0.01)
-    shapes = [upright_rule(first.chance, "chance ", GREY)] if low - pad < first.chance < high + pad else []
+    side = "right" if first.chance < (low + high) / 2 else "left"  # where its label has room
+    shapes = (
+        [upright_rule(first.chance, " chance ", GREY, side)] if low - pad < first.chance < high + pad else []
+    )
     name = METRICS[first.metric]
     x = axis(f"{name[0].upper()}{name[1:]} on held-out rows", range=[low - pad, high + pad], showgrid=True)
     y = named_axis(labels, range=[len(rows) - 0.4, -0.9], ticks="")

@@ -45,10 +45,14 @@ class Model:
     splits: bool = False  # it only asks which side of a threshold a value is on
     clusters: bool = False  # it finds groups, and is scored by how they match the classes
     library: str = "sklearn"
+    classifier_title: str = ""  # if it has another
 
     @property
     def is_installed(self) -> bool:
         return find_spec(self.library) is not None
+
+    def title_for(self, has_classes: bool) -> str:
+        return self.classifier_title if has_classes and self.classifier_title else self.title
 
     def suits(self, has_classes: bool) -> bool:
         return (self.classifier if has_classes else self.regressor) is not None
@@ -108,11 +112,12 @@ _NETWORK = {
 
 MODELS = {
     "linear": Model(
-        "Linear or logistic",
+        "Linear regression",
         "Its weights absorb any unit. But LogisticRegression's penalty and solver feel the columns' "
         "sizes, and LinearRegression drops one that is a million times narrower than another.",
         lambda sk: sk.linear_model.LinearRegression(),
         lambda sk: sk.linear_model.LogisticRegression(),
+        classifier_title="Logistic regression",
     ),
     "knn": Model(
         "Nearest neighbours",

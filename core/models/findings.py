@@ -84,7 +84,8 @@ def examine(model: Model, estimator: Any, sample: Sample, cells: dict[str, Cell]
     if model.scales_target(sample.task):
         facts.append(TargetStandardised(sample.target, is_odd=model.splits))
     settled = is_settled(cells, guess, alike, found)
-    return Finding(model.title, model.why, metric, guess.score, cells, *found, settled, estimator, facts)
+    title = model.title_for(sample.has_classes)
+    return Finding(title, model.why, metric, guess.score, cells, *found, settled, estimator, facts)
 
 
 def _troubles(cells: dict[str, Cell]) -> list[FindingFact]:

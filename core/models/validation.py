@@ -104,7 +104,9 @@ class CrossValidation:
         unfinished = [n for n in waiting if any((n, k) not in self._trials for k in self._next_folds(n))]
         least_done = min(unfinished or models, key=lambda name: self._next_folds(name).stop)
         findings = {name: self._findings[name] for name in models if name not in waiting}
-        return Progress(findings, done / len(models), self.catalog[least_done].title)
+        return Progress(
+            findings, done / len(models), self.catalog[least_done].title_for(self.sample.has_classes)
+        )
 
     def progress(self, models: Sequence[str], run: Runner = on_joblib) -> Generator[Progress]:
         """What is known after each fold."""

@@ -33,7 +33,7 @@ _REMEDIES = {
 }
 
 
-def cause(diagnosis: Diagnosis | Blame, lead: str = "The cause is") -> str:
+def cause(diagnosis: Diagnosis | Blame, lead: str = "The cause is", brief: bool = False) -> str:
     match diagnosis:
         case WellConditioned(condition_number):
             return f"These columns suit descent: the condition number is {about(condition_number)}."
@@ -45,7 +45,7 @@ def cause(diagnosis: Diagnosis | Blame, lead: str = "The cause is") -> str:
         case Offset():
             return f"{lead} offset: {_offset(diagnosis)}"
         case ScaleGap():
-            return f"{lead} scale: {_scale_gap(diagnosis)}"
+            return f"{lead} scale: {_scale_gap(diagnosis, brief)}"
         case Correlation():
             return f"{lead} correlation: {_correlation(diagnosis)}"
         case TargetOffset(mean, std):
@@ -66,15 +66,14 @@ def _offset(offset: Offset) -> str:
     )
 
 
-def _scale_gap(gap: ScaleGap) -> str:
+def _scale_gap(gap: ScaleGap, brief: bool) -> str:
     def column(name: str | None) -> str:
         return "the intercept's column of ones" if name is None else quote(name)
 
     moves = "barely moves" if gap.ratio > _STARK else "is slow for"
-    return (
-        f"{column(gap.wide)} is {about(gap.ratio)} times as wide as {column(gap.narrow)}. Each weight's step "
-        f"grows with its column's size, so a rate that is safe for the wide one {moves} the narrow one."
-    )
+    widths = f"{column(gap.wide)} is {about(gap.ratio)} times as wide as {column(gap.narrow)}."
+    effect = f"a rate that is safe for the wide one {moves} the narrow one"
+    return widths if brief else f"{widths} Each weight's step grows with its column's size, so {effect}."
 
 
 def _correlation(found: Correlation) -> str:
@@ -147,9 +146,9 @@ def _slowest(run: Run) -> str:
     return f", and {weight} is the slowest"
 
 
-def blame(fit: DescentFit, lead: str = "The cause is") -> str:
+def blame(fit: DescentFit, lead: str = "The cause is", brief: bool = False) -> str:
     """What a trial shows to have held the run back; empty if nothing does."""
-    return cause(fit.run.blame, lead) if fit.run.blame else ""
+    return cause(fit.run.blame, lead, brief) if fit.run.blame else ""
 
 
 def blame_or_praise(fit: DescentFit, lead: str) -> str:

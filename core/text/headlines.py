@@ -20,16 +20,17 @@ class Headline(NamedTuple):
 def overview(found: Overview) -> Headline:
     raw, standard = found.raw, found.standard
     why = descent.blame_or_praise(raw, "The cause is")
+    first = descent.blame(raw, brief=True)  # where a second cause follows
     best = "Newton's method" if found.direct.problem.has_classes else "least squares"
     match found.matters:
         case Matters.YES:
             return Headline(f"Yes. Gradient descent needs it; {best} does not.", why)
         case Matters.YES_WITH_CORRELATION_LEFT:
             rest = descent.blame(standard, "What scaling leaves is")
-            return Headline("Yes for descent, though it is not the whole cure.", sentences(why, rest))
+            return Headline("Yes for descent, though it is not the whole cure.", sentences(first, rest))
         case Matters.YES_WITH_RATE_LEFT:
             rest = f"Even on standardised columns the rate is to blame. {descent.outcome(standard.run)}"
-            return Headline("Yes for descent, though it also needs another rate.", sentences(why, rest))
+            return Headline("Yes for descent, though it also needs another rate.", sentences(first, rest))
         case Matters.YES_WITH_EPOCHS_LEFT:
             return Headline("Yes for descent, though it also needs more epochs.", why)
         case Matters.SOMEWHAT:

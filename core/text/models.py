@@ -83,6 +83,12 @@ def method(findings: Mapping[str, Finding]) -> str:
     )
 
 
+def surprises(findings: Mapping[str, Finding]) -> list[str]:
+    """Why scaling matters for a model whose theory says that it does not."""
+    found = (fact for finding in findings.values() for fact in finding.facts)
+    return list(dict.fromkeys(_note(f) for f in found if isinstance(f, facts.CutOff | facts.BlurredForTrees)))
+
+
 def change(finding: Finding) -> str:
     """Its score before and after."""
 
@@ -182,7 +188,10 @@ def _note(fact: facts.FindingFact) -> str:
                 f"{names(columns)}: too tiny, or too far from zero."
             )
         case facts.CutOff(columns):
-            return f"On raw columns, LinearRegression's default cut-off drops {names(columns)} as too narrow."
+            return (
+                "Least squares needs no scaling, but on raw columns "
+                f"LinearRegression's default cut-off drops {names(columns)} as too narrow."
+            )
         case facts.ReshapingHelps(scaler):
             return f"Reshaping with {scaler} scores higher still; that is more than a change of units."
         case facts.TargetStandardised(target, is_odd=True):

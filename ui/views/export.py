@@ -38,11 +38,12 @@ class Offer(NamedTuple):
     predictor: Callable[[], Predictor]
 
 
-def models_on_offer(lab: Lab) -> list[str]:
-    """With the one that is chosen, even if it does not suit the target."""
+def models_on_offer(lab: Lab) -> dict[str, str]:
+    """Their titles by name, with the one that is chosen, even if it does not suit the target."""
     has_classes = lab.selection.has_classes and lab.settings.design.task != "regression"
     chosen = lab.settings.picks.model
-    return [n for n, m in MODELS.items() if n == chosen or (m.suits(has_classes) and m.is_installed)]
+    offered = [n for n, m in MODELS.items() if n == chosen or (m.suits(has_classes) and m.is_installed)]
+    return {name: MODELS[name].title_for(has_classes) for name in offered}
 
 
 def equation(lab: Lab, verdict: DeltaGenerator) -> Offer:

@@ -31,7 +31,7 @@ def cross_validate(
     """With its progress in `bar`, and the verdicts so far in `table`."""
     validation, shown = lab.validation, 0
     taken = within_budget(validation, models)
-    if skipped := [MODELS[name].title for name in models if name not in taken]:
+    if skipped := [MODELS[name].title_for(lab.sample.has_classes) for name in models if name not in taken]:
         lab.warnings.append(
             f"Skipped {join(skipped)}: too much work for the dashboard. "
             "Use a smaller sample, or the command line."
@@ -50,6 +50,8 @@ def cross_validate(
 def verdicts(lab: Lab, findings: Mapping[str, Finding]) -> None:
     if len(findings) > 1:
         show.html(markup.verdict_cards(findings))
+    for surprise in text.surprises(findings):
+        show.html(parts.plain(surprise))
     show.chart(scores(findings), "models")
     show.note(text.method(findings))
     st.subheader("The reason and the code", anchor=False)
