@@ -35,6 +35,11 @@ def with_extremes(extremity: Array, most: int) -> Indices:
     return np.union1d(extreme, np.random.default_rng(0).choice(len(extremity), most, replace=False))
 
 
+def evenly_spaced(ordered: NDArray[Any], most: int) -> NDArray[Any]:
+    """Some of the values, with both ends among them."""
+    return ordered.take(np.linspace(0, len(ordered) - 1, min(len(ordered), most)).round().astype(int))
+
+
 def row_blocks(rows: int, width: int) -> list[slice]:
     """Slices of a table that take a few megabytes each as a matrix."""
     step = max(1, _BLOCK_CELLS // width)

@@ -18,7 +18,7 @@ from ..models.scoring import score_folds
 from ..models.validation import CrossValidation
 from ..models.verdict import Cell, Verdict, beats
 from ..prepare.table import inspect_frame
-from ..tables.naming import tidy_names
+from ..tables.naming import fresh_name
 from .models import compared_scalers, name_of
 from .settings import Settings
 
@@ -77,7 +77,7 @@ def _refusal(model: Model, sample: Sample) -> str | None:
 def _prepared(whole: Labelled, target: str, has_classes: bool, settings: Settings) -> Sample:
     """With its gaps filled and its labels encoded, as `compare` has them."""
     frame = pd.DataFrame(whole.table).rename(columns=str)
-    target = tidy_names([*frame, target])[-1]
+    target = fresh_name(target, list(frame))
     frame[target] = whole.y
     task = "classification" if has_classes else "regression"
     design = settings.change(target=target, task=task, gaps="fill").design

@@ -45,7 +45,7 @@ class Overview:
     raw: DescentFit
     standard: DescentFit
     curves: list[LossCurve]  # of the runs to draw
-    watched: list[str]  # the weights to draw, the slowest first
+    watched: str  # the weight to draw
     ranges: ColumnRanges
 
 
@@ -57,8 +57,8 @@ def overview(study: Study, options: SolverOptions) -> Overview:
         # The other way to fail: raw columns at the rate that suits scaled ones.
         (too_fast,) = raced.descents(["none"], ["gd"], replace(options, learning_rate=standard.run.rate))
         runs = [raw, too_fast, standard]
-    pair = sorted(telling_pair(raced.problem), key=lambda j: j != raw.run.slowest_weight)
-    watched = [raced.problem.labels[j] for j in pair]
+    pair, slowest = telling_pair(raced.problem), raw.run.slowest_weight
+    watched = raced.problem.labels[slowest if slowest in pair else pair[0]]
     direct = study.fit("none", REFERENCE, options)
     return Overview(
         _matters(raw, standard), direct, raw, standard, loss_curves(raced, runs), watched, _ranges(study)

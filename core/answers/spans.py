@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Array, Indices, Mask, stack
+from ..arrays import Array, Indices, Mask, evenly_spaced, stack
 from ..prepare.outliers import fences
 from .study import Study
 
@@ -43,7 +41,7 @@ def spans(study: Study, scalers: Sequence[str]) -> list[Spans]:
         others = np.where(is_outlier, np.nan, z)
         ends = np.array([np.nanmin(others, axis=0), np.nanmax(others, axis=0)])
         quartiles = np.percentile(z[: len(typical)], [25, 50, 75], axis=0)
-        marks = [_spread_out(np.unique(column[far])) for column, far in zip(z.T, is_outlier.T)]
+        marks = [evenly_spaced(np.unique(x[far]), _MOST_MARKS) for x, far in zip(z.T, is_outlier.T)]
         found.append(Spans(scaler, names, quartiles, ends, marks))
     return found
 
@@ -57,13 +55,8 @@ def _telling_rows(study: Study, shown: list[int], typical: Indices) -> tuple[Ind
         is_far = (column < low) | (column > high)
         ends = [np.where(is_far, np.inf, column).argmin(), np.where(is_far, -np.inf, column).argmax()]
         far = np.flatnonzero(is_far)
-        extremes += [*ends, *_spread_out(far[np.argsort(column[far])])]
+        extremes += [*ends, *evenly_spaced(far[np.argsort(column[far])], _MOST_MARKS)]
         fenced.append((low, high))
     rows = np.concatenate((typical, extremes))
     values, (lows, highs) = stack([study.columns[j] for j in shown], rows), np.array(fenced).T
     return rows, (values < lows) | (values > highs)
-
-
-def _spread_out(ordered: NDArray[Any]) -> NDArray[Any]:
-    """An even choice that keeps both ends."""
-    return ordered.take(np.linspace(0, len(ordered) - 1, min(len(ordered), _MOST_MARKS)).round().astype(int))

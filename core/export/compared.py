@@ -7,11 +7,11 @@ from ..answers.models import Chosen
 from ..libraries import sklearn
 from ..models.sample import Sample
 from ..prepare.values import as_text
+from ..tables.naming import fresh_name
 from ..text.fits import scaled_columns
 from ..text.models import METRICS
 from ..wording import number
 from .code import Code
-from .sheets import fresh_name
 from .templates import render
 
 

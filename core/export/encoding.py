@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..answers.fits import Preprocessing
@@ -61,15 +60,14 @@ def _are_plain(preprocessing: Preprocessing, table: Table) -> bool:
 
     def is_plain(source: Source) -> bool:
         column = table[source.name]
-        stored = column.values.stored
-        if column.marks or column.series is not stored or (column.gap_count and not preprocessing.filler):
+        if not column.is_as_stored or (column.gap_count and not preprocessing.filler):
             return False
         if not source.levels:
-            return isinstance(stored.dtype, np.dtype) and stored.dtype.kind in "fiu"
+            return column.is_plain_numbers
         if source.gap_level:
             return False
         are_words = not any(level in (OTHER, "True", "False") or is_numeral(level) for level in source.levels)
-        return isinstance(stored.dtype, pd.StringDtype) and are_words and len(source.levels) > 1
+        return isinstance(column.series.dtype, pd.StringDtype) and are_words and len(source.levels) > 1
 
     return all(name[:1].isalpha() for name in table) and all(map(is_plain, needed_sources(preprocessing)))
 

@@ -18,7 +18,7 @@ from ..prepare.design import Design
 from ..prepare.sources import GAP, Source
 from ..prepare.terms import compute
 from ..prepare.values import as_text, label
-from ..tables.naming import tidy_names
+from ..tables.naming import fresh_name
 from ..text.predictions import remarks
 from .encoding import needed_sources
 
@@ -56,10 +56,6 @@ def _cells(column: pd.Series, numerals_stay: bool) -> pa.Array:
     texts = map(label, found.tolist())
     cells = [text if numerals_stay and _SIGNED.fullmatch(text) else guard(text) for text in texts]
     return pa.array(cells, pa.string()).take(pa.array(codes, mask=codes < 0))
-
-
-def fresh_name(name: str, taken: list[str]) -> str:
-    return tidy_names([*taken, name])[-1]
 
 
 def holdout_name(design: Design) -> str:

@@ -12,6 +12,6 @@ _HEIGHT = 340
 
 def overview(found: Overview, truth: Mapping[str, float]) -> list[Figure]:
     """The cause, and the weight that suffers most from it."""
-    label, fits = found.watched[0], [curve.fit for curve in found.curves]
+    label, fits = found.watched, [curve.fit for curve in found.curves]
     weight = runs.weight(weight_curves(fits, label, True), label, True, truth.get(label), _HEIGHT)
     return [columns.ranges(found.ranges, _HEIGHT), weight]

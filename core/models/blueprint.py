@@ -6,8 +6,6 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
 from ..libraries import on_demand, sklearn
 from ..options.groups import DesignOptions
 from ..prepare.columns import Column
@@ -102,9 +100,7 @@ def _amount_reader(columns: dict[Source, Column], options: DesignOptions) -> Any
 
 def _is_plain(column: Column) -> bool:
     """A name such as 2019 may be a number in the user's frame, which scikit-learn would take for a place."""
-    stored = column.values.stored
-    is_numeric = isinstance(stored.dtype, np.dtype) and stored.dtype.kind in "fiu"
-    return is_numeric and column.name[:1].isalpha() and not column.marks and column.series is stored
+    return column.is_plain_numbers and column.name[:1].isalpha()
 
 
 def _amount_steps(columns: dict[Source, Column], options: DesignOptions) -> Steps:

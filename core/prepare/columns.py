@@ -42,6 +42,16 @@ class Column:
         """The relative precision of the stored numbers."""
         return self.values.epsilon if isinstance(self.values, Numbers) else EPS
 
+    @property
+    def is_as_stored(self) -> bool:
+        """Whether the user's frame has its gaps as gaps, so that any program reads it alike."""
+        return not self.marks and self.series is self.values.stored
+
+    @property
+    def is_plain_numbers(self) -> bool:
+        dtype = self.values.stored.dtype
+        return self.is_as_stored and isinstance(dtype, np.dtype) and dtype.kind in "fiu"
+
     @cached_property
     def series(self) -> pd.Series:
         """The column with nothing in its gaps."""

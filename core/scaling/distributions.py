@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Mask, is_constant
+from ..arrays import Array, Mask, evenly_spaced, is_constant
 
 _MOST_BINS = 40
 _MOST_MARKS = 40
@@ -30,7 +30,6 @@ def distribution(values: Array, is_outlier: Mask) -> Distribution:
     width = (abs(high) or 1.0) if constant else high - low
     bins = np.minimum(((values - low) * (count / width)).astype(np.intp), count - 1)
     outliers = np.sort(values[is_outlier])
-    marked = np.linspace(0, len(outliers) - 1, min(len(outliers), _MOST_MARKS)).round().astype(int)
     rest, range_kept = values, 1.0
     if len(outliers) and not constant:
         rest = values[~is_outlier]
@@ -38,7 +37,7 @@ def distribution(values: Array, is_outlier: Mask) -> Distribution:
     return Distribution(
         edges=low + np.linspace(0, width, count + 1),
         shares=np.bincount(bins, minlength=count) / len(values),
-        marks=outliers[marked],
+        marks=evenly_spaced(outliers, _MOST_MARKS),
         outliers=len(outliers),
         others=(float(rest.min()), float(rest.max())),
         range_kept=range_kept,

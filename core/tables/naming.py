@@ -109,6 +109,10 @@ def tidy_names(names: list[str]) -> list[str]:
     return list(tidy)
 
 
+def fresh_name(name: str, taken: list[str]) -> str:
+    return tidy_names([*taken, name])[-1]
+
+
 def distinct_names(names: list[str], facts: list[Fact]) -> list[str]:
     """`tidy_names`, with a fact for each name that repeats."""
     tidy = tidy_names(names)

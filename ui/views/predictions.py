@@ -95,13 +95,9 @@ def new_file(lab: Lab, predictor: Predictor) -> None:
 
 
 def _ask(lab: Lab, upload: Upload, error: AmbiguityError) -> None:
-    def answer(value: str) -> None:
-        answers = (*_answers(upload), (error.setting, value))
+    def answer(**chosen: str) -> None:
+        answers = (*_answers(upload), *chosen.items())
         lab.workspace.new_rows = _Answered(upload.name, upload.content, upload.id, answers)
 
     with st.container(border=True):
-        show.warning(f"One question about {quote(upload.name)}. {error.question}")
-        with st.container(horizontal=True):
-            for value, meaning in error.answers.items():
-                label = show.markdown(f"{error.setting.capitalize()} {value}: {meaning}")
-                st.button(label, type="primary", on_click=answer, args=(value,))
+        uploads.ask(upload, error, answer)

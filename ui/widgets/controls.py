@@ -47,18 +47,13 @@ def _reads_as(typed: str, value: float | None) -> bool:
 def typed_number(
     name: str, label: str, value: float | None, apply: Apply | None = None, **options: Any
 ) -> None:
-    """A box that takes 1e-7 as it is typed, and can be emptied."""
+    """A box of text, which takes 1e-7 and can be emptied. A browser's box for numbers reads 1,5 as 15."""
 
     def typed(text: str) -> None:
         (apply or setting(name))(text.strip() or None)
 
     binding = bind(f"typed_{name}", value, typed, shows=_reads_as)
     st.text_input(label, _written(value), **options, **binding.keywords)
-
-
-def amount(name: str, label: str, value: float, tip: str | None = None, **options: Any) -> None:
-    """As text: a browser's box for numbers reads 1,5 as 15, and −3 as 3."""
-    typed_number(name, label, value, help=tip, **options)
 
 
 def choice(

@@ -72,10 +72,14 @@ def _feature(recipe: Recipe, j: int) -> None:
 def _table(recipe: Recipe) -> None:
     width = len(recipe.sizes)
     st.number_input("Features", 1, MOST_GENERATED_FEATURES, width, **bound("width", width, _resize))
-    controls.amount("rows", "Rows", recipe.rows)
-    controls.amount("bias", "Intercept", recipe.bias, "The true intercept.")
-    controls.amount("noise", "Noise", recipe.noise, "Its standard deviation, in the target's units.")
-    controls.amount("correlation", "Correlation", recipe.correlation, "Between every two features.")
-    controls.amount("spikes", "Outliers", recipe.spikes, "Planted in the first feature.")
-    controls.amount("seed", "Seed", recipe.seed, "Another seed draws other rows.")
+    controls.typed_number("rows", "Rows", recipe.rows)
+    controls.typed_number("bias", "Intercept", recipe.bias, help="The true intercept.")
+    controls.typed_number(
+        "noise", "Noise", recipe.noise, help="Its standard deviation, in the target's units."
+    )
+    controls.typed_number(
+        "correlation", "Correlation", recipe.correlation, help="Between every two features."
+    )
+    controls.typed_number("spikes", "Outliers", recipe.spikes, help="Planted in the first feature.")
+    controls.typed_number("seed", "Seed", recipe.seed, help="Another seed draws other rows.")
     controls.toggle("classes", "Classes", recipe.classes, "Split the target into two classes, at its median.")

@@ -73,17 +73,17 @@ def learning_rate(lab: Lab) -> None:
         controls.toggle("auto", "Auto", rate is None, "Give each run a good rate of its own.", set_auto)
         controls.typed_number("learning_rate", "Exact rate", rate, placeholder="auto", width=90)
         tip = f"Passes over all the rows, up to {limits.EPOCHS.most:,}."
-        controls.amount("epochs", "Epochs", lab.settings.solver.epochs, tip, width=125)
+        controls.typed_number("epochs", "Epochs", lab.settings.solver.epochs, help=tip, width=125)
 
 
 def shape(lab: Lab) -> None:
     """The choices that change what is fitted, on every page that fits."""
     design, study = lab.settings.design, lab.settings.study
-    controls.amount(
-        "degree", "Degree", design.degree, "Adds each numeric column's powers up to this one.", width=130
+    controls.typed_number(
+        "degree", "Degree", design.degree, help="Adds each numeric column's powers up to this one.", width=130
     )
     tip = "The share of rows kept out of the fit, to test it on."
-    controls.amount("holdout", "Hold-out share", study.holdout, tip, width=150)
+    controls.typed_number("holdout", "Hold-out share", study.holdout, help=tip, width=150)
     tip = "Off, the fit goes through the origin, and scalers do not shift."
     controls.toggle("intercept", "Intercept", study.intercept, tip)
     if lab.selection.has_classes or design.loss == "logistic":
@@ -114,8 +114,10 @@ def batches(lab: Lab) -> None:
         "batch_size", "Batch size", options.batch_size, help=tip, placeholder="all rows", width=150
     )
     tip = "How much of the last step Momentum and Nesterov keep."
-    controls.amount("momentum", "Momentum", options.momentum, tip, width=140)
-    controls.amount("seed", "Seed", options.seed, "Of the shuffles, and of generated data.", width=130)
+    controls.typed_number("momentum", "Momentum", options.momentum, help=tip, width=140)
+    controls.typed_number(
+        "seed", "Seed", options.seed, help="Of the shuffles, and of generated data.", width=130
+    )
     if not lab.selection.has_log_loss:
         tip = "Standardise the target too. Results still come back in its units."
         controls.toggle("scale_target", "Scale the target", options.scale_target, tip)

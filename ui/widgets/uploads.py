@@ -100,24 +100,27 @@ def ask_for_file(visitor: Session) -> None:
     paste_box(visitor)
 
 
+def ask(upload: Upload, error: AmbiguityError, answer: Callable[..., None]) -> None:
+    """A button for each reading. `answer` gets the reader's option as a keyword."""
+    show.warning(f"One question about {quote(upload.name)}. {error.question}")
+    with st.container(horizontal=True):
+        for value, meaning in error.answers.items():
+            label = show.markdown(f"{error.setting.capitalize()} {value}: {meaning}")
+            st.button(label, type="primary", on_click=answer, kwargs={error.setting: value})
+
+
 def report_failure(visitor: Session) -> None:
     if (arrival := visitor.arrival) is None or (error := arrival.error) is None:
         return
-    name, answers = quote(arrival.upload.name), {}
+    name = quote(arrival.upload.name)
     with st.container(border=True):
         if isinstance(error, AmbiguityError):
-            show.warning(f"One question about {name}. {error.question}")
-            answers = {
-                f"{error.setting.capitalize()} {value}: {meaning}": {error.setting: value}
-                for value, meaning in error.answers.items()
-            }
+            ask(arrival.upload, error, visitor.reread)
         elif visitor.is_rereading:
             show.error(f"Could not read {name} that way. {error} The last reading stays.")
         else:
             show.error(f"Could not use {name}. {error} Nothing else has changed.")
         with st.container(horizontal=True):
-            for label, override in answers.items():
-                st.button(show.markdown(label), type="primary", on_click=visitor.reread, kwargs=override)
             with st.popover("Read it another way"):
                 reader_options(visitor, "failed")
             st.button("Dismiss", type="tertiary", on_click=visitor.dismiss)
