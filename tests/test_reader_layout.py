@@ -73,6 +73,7 @@ def test_quirks_leave_the_clean_table(text):
         ("who,x,y\nAl,1,2\nBo,2,3\nMax,2,7\nTotal,5,12\n", ["who", "x", "y"], 3),
         ("x,y\n1,about 3\n2,5\n3,7\n", ["x", "y"], 3),
         ("g,x,y\na,1,2\na,2,3\nSubtotal,3,5\nb,5,5\nb,1,1\nb total,6,6\nTotal,9,11\n", ["g", "x", "y"], 4),
+        ("who,x,y,g\nAl,1,2,a\nBo,2,3,b\nCy,4,1,a\nDi,,,a\nSource: Lab\n", ["who", "x", "y", "g"], 4),
         ("firm,x,y\nShell,1,2\nTotal,2,3\nBP,4,1\n", ["firm", "x", "y"], 3),
         ("grade,x,y\nAverage,1,2\nGood,2,3\nAverage,4,1\n", ["grade", "x", "y"], 3),
     ],

@@ -1,5 +1,7 @@
 """Rows that are not data: blank ones, comments, repeated headers, footers and a second table."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -115,7 +117,10 @@ def _footer_start(frame: pd.DataFrame, body: Body, layout: Layout, blank: Mask) 
         place, label = next(iter(cells.items()), (0, None))
         if not isinstance(label, str) or is_number(label) or is_gap_word(label):
             return int(i + 1)
-        is_remark = _is_remark(cells, layout, i > 0 and bool(blank[i - 1]))
+        is_set_apart = i > 0 and bool(blank[i - 1])
+        is_remark = _is_remark(cells, layout, is_set_apart)
+        if is_remark and not is_set_apart:
+            is_remark = not _repeats_a_label(frame[: min(i, len(frame) // 2)], cells)
         if is_remark and not any(body.gap_marks(frame.index[i : i + 1])):
             continue
         if not _is_summary(frame[place], label):
@@ -131,6 +136,11 @@ def _is_remark(cells: dict[int, object], layout: Layout, is_set_apart: bool) -> 
     if is_set_apart:
         return is_short or (not has_amounts and min(cells) in layout.numeric)
     return is_short and not has_amounts
+
+
+def _repeats_a_label(early: pd.DataFrame, cells: dict[Any, object]) -> bool:
+    """Then a row with no numbers is data with gaps."""
+    return any(isinstance(cell, str) and (early[j] == cell).any() for j, cell in cells.items())
 
 
 def _is_summary(labels: pd.Series, label: str) -> bool:
