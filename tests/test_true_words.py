@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import outcomes
 from core import InputError, fit, load_dataset, read_table
-from core.answers.cures import cures_for
+from core.answers.cures import cures_for, race_cures
 from core.answers.descent import race
 from core.answers.overview import overview
 from core.answers.settings import Settings
@@ -166,3 +167,52 @@ def test_what_is_said_of_random_runs_comes_true():
     assert {"unfinished", "stalled", "hovering", outcomes.CURES} <= {name for name, _ in claims}
     assert not claims[outcomes.CURES, False]
     assert sum(times for (_, is_true), times in claims.items() if not is_true) <= 1
+
+
+def classes_with_a_wild_value():
+    frame = with_classes(rows=400)
+    wild = 1e4 * frame.x1.std() * np.sign(fit(frame, "y").coefficients["x1"]) * (2 * frame.y[0] - 1)
+    return frame.assign(x1=frame.x1.where(frame.index > 0, wild))
+
+
+def test_a_wild_value_is_named_where_more_epochs_would_not_do():
+    study, standard = study_and_fit(classes_with_a_wild_value(), solver="gd")
+    assert "a wild value in “x1”" in headlines.overview(overview(study, Settings().solver)).why
+    assert cures_for(study, standard, Settings().solver)[0].settings["scaler"] == "squash"
+    assert fit(classes_with_a_wild_value(), solver="gd", scaler="squash").outcome == "converged"
+
+
+def test_centred_columns_are_not_blamed_for_offset():
+    assert fit(load_dataset("breast_cancer").frame, solver="gd", scaler="whiten").cause is None
+
+
+@pytest.mark.parametrize("data", ["scale_gap", "two_classes", "breast_cancer"])
+def test_a_race_is_not_offered_a_scaler_that_is_no_better_than_its_best(data):
+    study, _ = study_and_fit(load_dataset(data).frame)
+    found = race(study, ["none", "minmax", "standard"], ["gd"], Settings().solver)
+    for cure in race_cures(study, found, Settings().solver)[1]:
+        if scaler := cure.settings.get("scaler"):
+            cured = study.fit(scaler, "gd", Settings().solver)
+            assert cured.outcome == "converged" and cured.run.epochs < found.converged[0].run.epochs
+
+
+def test_a_rate_that_throws_off_every_run_is_blamed():
+    study, _ = study_and_fit(load_dataset("two_classes").frame)
+    options = Settings().change(learning_rate=10_000).solver
+    found = race(study, ["none", "standard"], ["gd"], options)
+    assert "The rate is to blame" in headlines.race(found).why
+    assert race_cures(study, found, options)[1][0].settings == {"learning_rate": None}
+
+
+@pytest.mark.parametrize("solver", ["adagrad", "rmsprop", "adam"])
+@pytest.mark.parametrize("data", ["two_classes", "wine"])
+def test_the_auto_rate_ends_no_higher_than_it_starts_on_raw_classes(data, solver):
+    losses = fit(load_dataset(data).frame, solver=solver, scaler="none").losses
+    assert np.median(losses[-100:]) <= losses[0]
+
+
+def test_a_total_stays_left_out_when_its_parts_are_clipped():
+    frame = classes_with_a_wild_value()
+    frame.insert(3, "total", frame.x1 + frame.x2)
+    found, without = (fit(table, "y", outliers="clip") for table in (frame, frame.drop(columns="total")))
+    assert found.coefficients == pytest.approx(without.coefficients)

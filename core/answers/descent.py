@@ -50,6 +50,9 @@ class Race:
 
     @property
     def worst_first(self) -> list[DescentFit]:
+        """If a given rate throws off every run, the one on the best columns tells most: it is the rate."""
+        if all(fit.run.is_wild and fit.run.rate_was_given for fit in self.fits):
+            return sorted(self.fits, key=lambda fit: fit.scaled.condition_number)
         return sorted(self.fits, key=lambda fit: _WORST_FIRST.index(fit.outcome))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..descent.blame import WrongRate
-from ..descent.diagnosis import Correlation, Offset, ScaleGap
+from ..descent.diagnosis import Correlation, Offset, ScaleGap, wild_column
 from ..descent.landscape import telling_pair
 from ..descent.run import Outcome
 from ..linear.solvers import REFERENCE
@@ -22,7 +22,9 @@ class Matters(Enum):
 
     YES = auto()
     YES_WITH_CORRELATION_LEFT = auto()
+    YES_WITH_OUTLIER_LEFT = auto()
     YES_WITH_RATE_LEFT = auto()
+    YES_BUT_STALLS = auto()
     YES_WITH_EPOCHS_LEFT = auto()
     SOMEWHAT = auto()  # both converge, but the scaled run much sooner
     ONLY_AS_SET = auto()  # only the scaled run converges, but the raw columns are not to blame
@@ -44,6 +46,7 @@ class Overview:
     direct: Fit
     raw: DescentFit
     standard: DescentFit
+    outlier: str | None  # a column whose wild value holds the standardised run back
     curves: list[LossCurve]  # of the runs to draw
     watched: str  # the weight to draw
     ranges: ColumnRanges
@@ -60,16 +63,26 @@ def overview(study: Study, options: SolverOptions) -> Overview:
     pair, slowest = telling_pair(raced.problem), raw.run.slowest_weight
     watched = raced.problem.labels[slowest if slowest in pair else pair[0]]
     direct = study.fit("none", REFERENCE, options)
-    return Overview(
-        _matters(raw, standard), direct, raw, standard, loss_curves(raced, runs), watched, _ranges(study)
-    )
+    outlier = _outlier_in_the_way(raced, standard, options)
+    matters, curves = _matters(raw, standard, outlier), loss_curves(raced, runs)
+    return Overview(matters, direct, raw, standard, outlier, curves, watched, _ranges(study))
 
 
-def _matters(raw: DescentFit, standard: DescentFit) -> Matters:
+def _outlier_in_the_way(study: Study, standard: DescentFit, options: SolverOptions) -> str | None:
+    column = wild_column(study.problem)
+    if column is None or standard.outcome == Outcome.CONVERGED:
+        return None
+    (squashed,) = study.descents(["squash"], ["gd"], options)
+    return column if squashed.outcome == Outcome.CONVERGED else None
+
+
+def _matters(raw: DescentFit, standard: DescentFit, outlier: str | None) -> Matters:
     scaled_converges = standard.outcome == Outcome.CONVERGED
     if raw.outcome == Outcome.CONVERGED:
         much_sooner = scaled_converges and raw.run.epochs > 2 * standard.run.epochs + 5
         return Matters.SOMEWHAT if much_sooner else Matters.NO
+    if outlier:
+        return Matters.YES_WITH_OUTLIER_LEFT
     if not isinstance(raw.run.blame, Offset | ScaleGap):
         return Matters.ONLY_AS_SET if scaled_converges else Matters.NO_BUT_FALLS_SHORT
     if scaled_converges:
@@ -78,7 +91,7 @@ def _matters(raw: DescentFit, standard: DescentFit) -> Matters:
         return Matters.YES_WITH_CORRELATION_LEFT
     if isinstance(standard.run.blame, WrongRate):
         return Matters.YES_WITH_RATE_LEFT
-    return Matters.YES_WITH_EPOCHS_LEFT
+    return Matters.YES_BUT_STALLS if standard.outcome == Outcome.STALLED else Matters.YES_WITH_EPOCHS_LEFT
 
 
 def _ranges(study: Study) -> ColumnRanges:

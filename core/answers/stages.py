@@ -71,12 +71,16 @@ def _epsilon(term: Term, terms: list[Term]) -> float:
 
 
 def _hidden_dependents(design: Design, intercept: bool, epsilon: Array) -> set[int]:
-    """Amounts that are combinations of others in all the complete rows. Filled rows would blur that."""
-    if design.unfilled is None:
+    """Amounts that are combinations of others in all the rows that were neither filled nor clipped."""
+    fenced = {term.source: term.source.fences for term in design.terms if term.source.fences}
+    if design.unfilled is None and not fenced:
         return set()
+    is_changed = gaps_in(design.unfilled or design.values)
+    for source, (low, high) in fenced.items():
+        is_changed |= (design.values[source] < low) | (design.values[source] > high)
     amounts = [j for j, term in enumerate(design.terms) if term.level is None]
     training = np.arange(design.rows)[design.training]
-    complete = training[~gaps_in(design.unfilled)[training]]
+    complete = training[~is_changed[training]]
     if not amounts or not len(amounts) + _SPARE_ROWS <= len(complete) < len(training):
         return set()
     terms = [design.terms[j] for j in amounts]

@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import limits
 from .blame import Blame, TargetOffset
-from .diagnosis import Correlation, Diagnosis, Offset, ScaleGap
+from .diagnosis import Correlation, Diagnosis, FlatLoss, Offset, ScaleGap, wild_column
 from .run import Outcome, Run
 
 _QUICK = 2_000_000  # the work of a run that can be tried ten times as long at once
@@ -15,6 +15,7 @@ _QUICK = 2_000_000  # the work of a run that can be tried ten times as long at o
 class Remedy(Enum):
     STANDARDISE = auto()
     WHITEN = auto()
+    SQUASH = auto()
     SCALE_TARGET = auto()
     MOMENTUM = auto()
     LOWER_RATE = auto()
@@ -34,6 +35,7 @@ _BY_SCALER = {
     "standard": Cure(Remedy.STANDARDISE, {"scaler": "standard", "learning_rate": None}),
     "whiten": Cure(Remedy.WHITEN, {"scaler": "whiten", "learning_rate": None}),
 }
+SQUASH = Cure(Remedy.SQUASH, {"scaler": "squash", "learning_rate": None})
 _SCALE_TARGET = Cure(Remedy.SCALE_TARGET, {"scale_target": True, "learning_rate": None})
 _MOMENTUM = Cure(Remedy.MOMENTUM, {"solver": "momentum", "learning_rate": None})
 
@@ -45,6 +47,10 @@ def cures(run: Run, diagnosis: Diagnosis) -> list[Cure]:
     found = [*_removing(run.blame, run), *_for_the_rate(run)]
     if isinstance(diagnosis, Offset | ScaleGap):
         found += [_BY_SCALER[diagnosis.mended_by], replace(_BY_SCALER["whiten"], is_last_resort=True)]
+    if isinstance(diagnosis, FlatLoss):
+        found.append(_BY_SCALER["standard"])
+    if wild_column(run.trainer.scaled.problem):
+        found.append(SQUASH)
     first: dict[Remedy, Cure] = {}
     for cure in (*found, *_for_the_epochs(run)):
         first.setdefault(cure.remedy, cure)

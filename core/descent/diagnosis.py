@@ -1,5 +1,6 @@
 """Why descent is slow on these columns."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import ClassVar
@@ -14,6 +15,7 @@ from ..scaling.scalers import SCALERS
 
 _HARMLESS = 50  # a condition number that a few hundred epochs overcome
 _WORTHWHILE = 2  # the least factor in it that is worth removing
+_FAR_OUT = 6  # standard deviations
 _ALIKE = 1.1  # a ratio of sizes
 
 
@@ -103,9 +105,23 @@ def diagnose(scaled: ScaledProblem) -> Diagnosis:
         return FlatLoss(whole)
     gap = _scale_gap(problem, std if problem.intercept else np.hypot(mean, std))
     j = int(np.argmin(std / np.hypot(mean, std)))
+    if gap.ratio < _ALIKE and abs(mean[j]) < std[j] / 100:
+        return FlatLoss(whole)
     if gap.ratio < _ALIKE or (offset > scale and abs(mean[j]) > std[j] / 2):
         return Offset(problem.names[j], float(mean[j]), float(std[j]), problem.intercept)
     return gap
+
+
+def wild_column(problem: Problem) -> str | None:
+    """A column that has most of its variance from one row, unless it only marks that row.
+
+    The log loss soon ignores a row that is classed surely, and is left with a narrow column.
+    """
+    features = problem.features
+    reach = np.maximum(features.high - features.mean, features.mean - features.low)
+    is_wild = (reach > max(_FAR_OUT, math.sqrt(problem.rows / 2)) * features.std) & ~features.constant
+    is_wild &= (features.low != 0) | (features.high != 1)
+    return problem.names[int(is_wild.argmax())] if problem.has_classes and is_wild.any() else None
 
 
 def rescaled(scaled: ScaledProblem, scaler: str) -> ScaledProblem:

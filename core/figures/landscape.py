@@ -5,7 +5,7 @@ import numpy as np
 from ..answers.descent import Landscape
 from ..descent.landscape import Path
 from ..scaling.scalers import SCALERS
-from ..text.fits import words
+from ..text.fits import descent_words
 from .palette import FAINT, GOLD, GREY, scaler_colour, tint
 from .runs import look, thin, weight_title
 from .style import QUIET, Figure, Spec, axis, dots, figure, line
@@ -83,7 +83,7 @@ def surface(found: Landscape) -> Figure:
     layout: Spec = {"dragmode": "turntable", "margin": {"l": 0, "r": 0, "t": 30, "b": 0}}
     return figure(
         traces,
-        f"{_heading(found)}. Height: {words(found.fits[0].problem).name}",
+        f"{_heading(found)}. Height: {descent_words(found.fits[0].problem).name}",
         {},
         {},
         None,

@@ -12,7 +12,7 @@ from ..answers.scene import GRID, Scene, View
 from ..arrays import Array, Indices
 from ..descent.landscape import RINGS
 from ..linear.problem import INTERCEPT
-from ..text.fits import words
+from ..text.fits import descent_words
 from ..wording import number, short
 from .palette import CLASSES, FAINT, GOLD, GREY, tint
 from .runs import START, LossScale
@@ -157,7 +157,9 @@ def loss_panel(
     first = curves[0][0].fit
     x = epoch_axis(first.run.trainer.epochs)
     low, high = scale.window
-    y = Axis(f"{words(first.problem).title} (log scale)", low / (high / low) ** 0.05, high, is_log=True)
+    y = Axis(
+        f"{descent_words(first.problem).title} (log scale)", low / (high / low) ** 0.05, high, is_log=True
+    )
     best = float(y.place(scale.best))
     marks = [_mark("line", GREY, [0, 1], [best, best], width=1.2, dash="4 4")]
     marks.append(

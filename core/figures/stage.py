@@ -12,7 +12,7 @@ from ..answers.scene import Scene, View
 from ..arrays import Array, Indices
 from ..descent.optimizers import OPTIMIZERS
 from ..scaling.scalers import SCALERS
-from ..text.fits import loss, words
+from ..text.fits import descent_words, loss
 from ..wording import short
 from . import panels
 from .classes import class_names
@@ -109,7 +109,7 @@ def _column(title: str, curves: Sequence[LossCurve], shown: list[Spec], epochs: 
     return column | {
         "outcome": fit.outcome.value,
         "known_from": min(int(epochs.searchsorted(fit.run.epochs)), len(epochs) - 1),
-        "readings": [f"{words(fit.problem).title} {figure}" for figure in figures],
+        "readings": [f"{descent_words(fit.problem).title} {figure}" for figure in figures],
     }
 
 

@@ -50,9 +50,11 @@ def _coefficients(fit: Fit) -> Markup:
     inference, odds, rows = uncertainty(fit), fit.odds_ratios, []
     for j, (name, weight) in enumerate(zip(problem.labels, problem.denoised(fit.weights))):
         row: dict[str, str] = {"Column": _name(name), "Coefficient": number(weight, 6)}
+        if inference:
+            row |= _uncertainty(fit, inference, j, weight)
         if odds is not None:
             row["Odds ratio"] = _near_one(odds[j]) if j >= problem.first_slope else ""
-        rows.append(row | _uncertainty(fit, inference, j, weight) if inference else row)
+        rows.append(row)
     return parts.records(rows)
 
 

@@ -81,7 +81,7 @@ def _epochs(fit: DescentFit) -> str:
 def solver_table(fits: Sequence[Fit]) -> Markup:
     """Solvers by scalers."""
     header = [
-        f"{words(fits[0].problem).title}, and the coefficients' digits",
+        f"{words(fits[0].problem).title} and digits",
         *map(parts.scaler, dict.fromkeys(fit.scaler for fit in fits)),
     ]
     rows: dict[str, list[str]] = {}

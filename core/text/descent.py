@@ -24,6 +24,7 @@ _VERBS = {
 _REMEDIES = {
     Remedy.STANDARDISE: "Standardise the columns",
     Remedy.WHITEN: "Whiten the columns",
+    Remedy.SQUASH: "Squash the outliers",
     Remedy.SCALE_TARGET: "Scale the target",
     Remedy.MOMENTUM: "Add momentum",
     Remedy.LOWER_RATE: "Lower the rate",
@@ -71,7 +72,8 @@ def _scale_gap(gap: ScaleGap, brief: bool) -> str:
         return "the intercept's column of ones" if name is None else quote(name)
 
     moves = "barely moves" if gap.ratio > _STARK else "is slow for"
-    widths = f"{column(gap.wide)} is {about(gap.ratio)} times as wide as {column(gap.narrow)}."
+    wide = "wide" if gap.wide and gap.narrow else "large"
+    widths = f"{column(gap.wide)} is {about(gap.ratio)} times as {wide} as {column(gap.narrow)}."
     effect = f"a rate that is safe for the wide one {moves} the narrow one"
     return widths if brief else f"{widths} Each weight's step grows with its column's size, so {effect}."
 

@@ -1,5 +1,6 @@
 """A fit in words: its name, its equation and what became of its solver."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -34,6 +35,12 @@ LOSS_WORDS = {
 
 def words(problem: Problem) -> LossWords:
     return LOSS_WORDS[problem.loss]
+
+
+def descent_words(problem: Problem) -> LossWords:
+    """Of the loss that descent minimises."""
+    method, *names = words(problem)
+    return LossWords(method, *(f"{name} + penalty" if problem.is_penalised else name for name in names))
 
 
 def solver_title(solver: str, has_classes: bool = False) -> str:
@@ -102,9 +109,9 @@ def long_equation(fit: Fit) -> str:
 
 
 def error_title(fit: Fit) -> str:
-    """Filled values are counted as if they had been measured."""
+    """Filled values are counted as if they had been measured, and a penalty as if it were evidence."""
     filled = any(isinstance(fact, GapsFilled) for fact in fit.facts)
-    return "Approximate standard error" if filled else "Standard error"
+    return "Approximate standard error" if filled or fit.problem.is_penalised else "Standard error"
 
 
 def formula(recipe: Recipe) -> str:
@@ -121,7 +128,7 @@ def explanation(fit: Fit) -> list[str]:
             return [descent.outcome(fit.run)]
         return [descent.outcome(fit.run), *filter(None, [descent.blame(fit)])]
     if fit.outcome == Outcome.INACCURATE:
-        kept = number(round(fit.correct_digits or 0.0, 1))
+        kept = number(math.floor(10 * (fit.correct_digits or 0.0)) / 10)
         digits = "digit" if kept == "1" else "digits"
         why = ", as it stops early or rounds" if fit.problem.has_classes else ""
         return [

@@ -7,7 +7,7 @@ from ..answers.descent import Race
 from ..answers.fits import Fit, PenalisedFit
 from ..answers.overview import Matters, Overview
 from ..descent.run import Outcome
-from ..wording import about, count, join, sentences
+from ..wording import about, count, join, quote, sentences
 from . import descent
 from .fits import loss, solver_title, title_of, words
 
@@ -28,6 +28,11 @@ def overview(found: Overview) -> Headline:
         case Matters.YES_WITH_CORRELATION_LEFT:
             rest = descent.blame(standard, "What scaling leaves is")
             return Headline("Yes for descent, though it is not the whole cure.", sentences(first, rest))
+        case Matters.YES_WITH_OUTLIER_LEFT:
+            rest = f"What standardising leaves is a wild value in {quote(found.outlier)}; squash cures that."
+            return Headline("Yes for descent, though standardising is not enough.", sentences(first, rest))
+        case Matters.YES_BUT_STALLS:
+            return Headline("Yes for descent, though it stalls on standardised columns too.", why)
         case Matters.YES_WITH_RATE_LEFT:
             rest = f"Even on standardised columns the rate is to blame. {descent.outcome(standard.run)}"
             return Headline("Yes for descent, though it also needs another rate.", sentences(first, rest))
@@ -66,6 +71,8 @@ def _standings(found: Race) -> str:
     if (best := found.closest) is None:
         return none
     reached = f"{words(best.problem).a} of {loss(best.problem, best.loss)}"
+    if not best.problem.is_penalised and reached.endswith(f" {loss(best.problem, best.problem.best_loss)}"):
+        reached += ", which is the best fit's to these digits"
     return f"{none} Closest: {title_of(best)}, {best.outcome} at {reached}."
 
 

@@ -59,8 +59,10 @@ def _caveat(fact: Fact) -> str:
             return f"sampled from {total:,}"
         case linear.ExactFit():
             return "the fit is exact"
-        case linear.Separable():
+        case linear.Separable(_, all_columns=True):
             return "separable, so a penalty is added"
+        case linear.Separable(columns):
+            return f"{count(len(columns), 'weight')} penalised"
         case _:
             return ""
 

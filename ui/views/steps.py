@@ -7,7 +7,7 @@ from core.answers.steps import steps
 from core.descent.optimizers import OPTIMIZERS
 from core.export.files import step_files
 from core.export.loop import write_loop
-from core.text.fits import words
+from core.text.fits import descent_words
 from ui.state.lab import Lab
 from ui.widgets import controls, downloads, model, show
 
@@ -22,8 +22,8 @@ def homework(lab: Lab, race: Race) -> None:
     assert table is not None
     show.rows(table)
     show.note(
-        f"The loss is the {words(fit.problem).name}. Weights start at 0, and are on the scaled columns. "
-        "The gradient is that of all the training rows."
+        f"The loss is the {descent_words(fit.problem).name}. "
+        "Weights start at 0, and are on the scaled columns. The gradient is that of all the training rows."
     )
     if fit.run.trainer.optimizer.is_adaptive:
         show.note("Adaptive optimizers magnify rounding: any two loops part ways once a gradient is near 0.")
