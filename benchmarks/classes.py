@@ -20,6 +20,7 @@ SIZES = ((500, 2), (700, 20), (5_000, 10), (20_000, 20), (100_000, 8), (1_000_00
 WIDE_SIZES = ((5_000, 100), (20_000, 300))
 DESCENT_SIZES = ((500, 2), (3_000, 40), (20_000, 8), (200_000, 8), (200_000, 20))
 KINDS = {
+    "Normal": lambda z: z,
     "Correlated": lambda z: z.cumsum(axis=1),
     "Skewed": np.exp,
     "0 and 1": lambda z: 1.0 * (z > np.linspace(0, 2, z.shape[1])),
