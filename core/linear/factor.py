@@ -68,6 +68,7 @@ class Factor:
         r = triangle(self.r[:, [0, *(j + 1 for j in at)]])
         return Factor(self.rows, self.low[at], self.high[at], self.anchor[at], r)
 
+    @cached_property
     def without_last(self) -> "Factor":
         return Factor(self.rows, self.low[:-1], self.high[:-1], self.anchor[:-1], self.r[:-1, :-1])
 

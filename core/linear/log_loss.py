@@ -9,10 +9,10 @@ from ..arrays import Array
 from .signed import SignedRows, gram
 
 
+@np.errstate(over="ignore")
 def misses(margins: Array) -> Array:
     """The probability that each row gives to the wrong class."""
-    with np.errstate(over="ignore"):
-        odds = np.exp(margins)
+    odds = np.exp(margins)
     odds += 1
     return np.reciprocal(odds, odds)
 

@@ -62,7 +62,7 @@ class _Conditioned(NamedTuple):
 
 def logistic(basis: Basis, table: SignedRows) -> Problem:
     """By Newton's method, which no affine scaler changes."""
-    features, centre = basis.factor.without_last(), table.centre[basis.kept]
+    features, centre = basis.factor.without_last, table.centre[basis.kept]
     minimum, (objective, to_weights, from_weights), penalty = _minimum(basis, table)
     weights, hessian = to_weights @ minimum.v, minimum.cholesky @ from_weights
     errors = unit_errors(hessian, centre if basis.intercept else None)
@@ -85,7 +85,7 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
 
     It is scikit-learn's default, C = 1, on the standardised feature.
     """
-    features, penalty = basis.factor.without_last(), np.zeros(len(basis.kept))
+    features, penalty = basis.factor.without_last, np.zeros(len(basis.kept))
     while True:
         conditioned = _condition(basis, table, penalty)
         guess = None if penalty.any() else start_for(conditioned.objective, basis)
@@ -107,7 +107,7 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
 
 def _condition(basis: Basis, table: SignedRows, penalty: Array) -> _Conditioned:
     """The centred columns will do, unless they are close to dependent. Then R⁻¹ makes them orthogonal."""
-    features, places = basis.factor.without_last(), [j + 1 for j in basis.kept]
+    features, places = basis.factor.without_last, [j + 1 for j in basis.kept]
     if basis.intercept:
         r, places = features.shifted(table.centre[basis.kept]), [0, *places]
     else:

@@ -115,9 +115,9 @@ class Problem(ABC):
     def variance(self) -> float:
         return float(self.factor.std[-1] ** 2)
 
-    @cached_property
+    @property
     def features(self) -> Factor:
-        return self.factor.without_last()
+        return self.factor.without_last
 
     def r2(self, mse: float) -> float:
         """1 − MSE/variance. Through the origin, y varies about 0, as in NIST's definition."""

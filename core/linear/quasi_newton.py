@@ -82,8 +82,8 @@ def _survey(objective: Objective, v: Array) -> tuple[Array, float, Array]:
     """The gradient, the sum of the rows' second derivatives p·(1 − p), and the Hessian times v."""
     gradient, bend, hessian_times_v = np.zeros(len(v)), 0.0, np.zeros(len(v))
     for block in objective.table.blocks():
-        margins = v @ block
-        wrong = misses(margins.astype(np.float32))
+        margins = (v @ block).astype(np.float32)
+        wrong = misses(margins)
         bends = wrong * (1 - wrong)
         gradient -= block @ wrong
         bend += float(bends.sum())
