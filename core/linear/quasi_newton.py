@@ -1,9 +1,10 @@
 """A start for Newton's method. Where Hessians are dear, it leaves only one step to take."""
 
 import math
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 from scipy.linalg import lapack
 
 from ..arrays import Array
@@ -82,7 +83,7 @@ def _survey(objective: Objective, v: Array) -> tuple[Array, float, Array]:
     """The gradient, the sum of the rows' second derivatives p·(1 − p), and the Hessian times v."""
     gradient, bend, hessian_times_v = np.zeros(len(v)), 0.0, np.zeros(len(v))
     for block in objective.table.blocks():
-        margins = (v @ block).astype(np.float32)
+        margins: NDArray[Any] = (v @ block).astype(np.float32)
         wrong = misses(margins)
         bends = wrong * (1 - wrong)
         gradient -= block @ wrong
