@@ -16,6 +16,7 @@ from core.answers.overview import overview
 from core.answers.settings import Settings
 from core.descent.cures import Remedy
 from core.descent.optimizers import OPTIMIZERS
+from core.figures.runs import loss_scale
 from core.text import descent, headlines
 from core.text.fits import scaled_columns
 from core.wording import apart, beside_limit, some_of
@@ -201,6 +202,7 @@ def test_a_rate_that_throws_off_every_run_is_blamed():
     options = Settings().change(learning_rate=10_000).solver
     found = race(study, ["none", "standard"], ["gd"], options)
     assert "The rate is to blame" in headlines.race(found).why
+    assert loss_scale(found.curves).top >= found.worst_first[0].run.losses.max()
     assert race_cures(study, found, options)[1][0].settings == {"learning_rate": None}
 
 

@@ -91,7 +91,10 @@ def _scale(fits: Sequence[DescentFit], curves: list[Array]) -> LossScale:
     floor = max(floor, 1e-305)
     # An explosion gets a fifth of the height, and then leaves the chart.
     room = max(10.0, (start / floor) ** 0.25)
-    top = min(max(float(curve.max()) for curve in curves), start * room, 1e305)
+    peaks = [float(curve.max()) for curve in curves]
+    # Runs that only bounce do not explode, and the calmest must stay in sight.
+    calmest = min(peaks) if all(fit.outcome == Outcome.HOVERING for fit in fits) else 0.0
+    top = min(max(peaks), max(start * room, calmest), 1e305)
     return LossScale(floor, top, least if problem.is_exact else problem.best_loss)
 
 
