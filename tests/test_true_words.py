@@ -14,6 +14,7 @@ from core.answers.cures import cures_for, race_cures
 from core.answers.descent import race
 from core.answers.overview import overview
 from core.answers.settings import Settings
+from core.answers.steps import steps
 from core.descent.cures import Remedy
 from core.descent.optimizers import OPTIMIZERS
 from core.figures.runs import loss_scale
@@ -218,3 +219,12 @@ def test_a_total_stays_left_out_when_its_parts_are_clipped():
     frame.insert(3, "total", frame.x1 + frame.x2)
     found, without = (fit(table, "y", outliers="clip") for table in (frame, frame.drop(columns="total")))
     assert found.coefficients == pytest.approx(without.coefficients)
+
+
+@pytest.mark.parametrize("epochs", [50, 5000])
+def test_a_raced_run_lists_the_steps_of_a_lone_one(epochs):
+    study, _ = study_and_fit(with_classes())
+    options = Settings().change(epochs=epochs).solver
+    (raced,) = race(study, ["standard"], ["adam"], options).fits
+    assert raced.run.trace.gradients.size == 0
+    assert steps(study, raced).equals(steps(study, study.fit("standard", "adam", options)))

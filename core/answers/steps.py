@@ -1,5 +1,7 @@
 """Does my own loop take the same steps?"""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -31,11 +33,13 @@ def steps_without_rows(run: Run) -> pd.DataFrame:
 
 
 def _every_epoch(run: Run, columns: Columns) -> Trace:
-    """A long run records only some of its weights, so it is repeated."""
-    trainer, trace = run.trainer, run.trace
-    if len(trace.marks) > trace.epochs or trace.epochs * trace.path.shape[1] > _MOST_CELLS:
+    """The run is repeated, if it recorded only some of its epochs or no gradients."""
+    trainer, trace = replace(run.trainer, records_gradients=True), run.trace
+    adds_epochs = len(trace.marks) <= trace.epochs and trace.epochs * trace.path.shape[1] <= _MOST_CELLS
+    if run.trainer.records_gradients and not adds_epochs:
         return trace
-    return trainer.train(trainer.rows(columns), run.rate, marks=np.arange(trainer.epochs + 1))
+    marks = np.arange(trainer.epochs + 1) if adds_epochs else None
+    return trainer.train(trainer.rows(columns), run.rate, marks)
 
 
 def _table(run: Run, trace: Trace) -> pd.DataFrame:

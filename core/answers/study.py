@@ -110,7 +110,9 @@ class Study:
         return usable, errors
 
     def fit(self, scaler: str, solver: str, options: SolverOptions) -> Fit:
-        return self.fits([scaler], [solver], options)[0]
+        """A descent keeps its gradients, so that its steps can be listed once the rows are gone."""
+        self.budget(self.work(scaler, solver, options), _LESS_WORK)
+        return self._solve(scaler, solver, options, records_gradients=True)
 
     def fits(self, scalers: Sequence[str], solvers: Sequence[str], options: SolverOptions) -> list[Fit]:
         """Each scaler with each solver."""
@@ -141,9 +143,12 @@ class Study:
             return solve
         return _NEWTON_STEPS * (solve + self.problem.rows * (50 + weights * (4 + weights / 12)))
 
-    def _solve(self, scaler: str, solver: str, options: SolverOptions) -> Fit:
+    def _solve(
+        self, scaler: str, solver: str, options: SolverOptions, records_gradients: bool = False
+    ) -> Fit:
         if solver in OPTIMIZERS:
-            return self._descend(scaler, solver, options)
+            trainer = replace(self.trainer(scaler, solver, options), records_gradients=records_gradients)
+            return self._descend(scaler, trainer, options.learning_rate)
         method = DIRECT_SOLVERS[solver]
         stage = self.stage(scaler, isinstance(method, PenalisedSolver) and options.penalty > 0)
         scaled = stage.preprocessing.scaled
@@ -155,12 +160,12 @@ class Study:
             theta = method.solve(scaled, stage.columns)
             return GradedFit(stage.preprocessing, solver, scaled, theta, *_scores(stage, scaled, theta))
 
-    def _descend(self, scaler: str, solver: str, options: SolverOptions) -> DescentFit:
-        stage, trainer = self.stage(scaler), self.trainer(scaler, solver, options)
-        run = descend(trainer, trainer.rows(stage.columns), options.learning_rate)
+    def _descend(self, scaler: str, trainer: Trainer, rate: float | None) -> DescentFit:
+        stage = self.stage(scaler)
+        run = descend(trainer, trainer.rows(stage.columns), rate)
         theta = run.trace.path[-1]
         scores = (None, None) if run.outcome == Outcome.DIVERGED else _scores(stage, trainer.scaled, theta)
-        return DescentFit(stage.preprocessing, solver, trainer.scaled, theta, *scores, run)
+        return DescentFit(stage.preprocessing, trainer.solver, trainer.scaled, theta, *scores, run)
 
 
 def _scores(stage: ScaledStage, scaled: ScaledProblem, theta: Array) -> tuple[Scores | None, Scores | None]:

@@ -46,7 +46,7 @@ class Log(NamedTuple):
     close: Mask  # at each epoch
     marks: Indices  # the epochs at which to record the weights; it is given, and ends with the last
     path: Array  # the weights at those
-    gradients: Array  # the objective's, at those weights
+    gradients: Array  # the objective's at those weights, or empty
 
 
 @helper(reorder=True, inline=False)
@@ -103,7 +103,9 @@ def _record(log: Log, epoch: int, mark: int, w: Array, g: Array) -> int:
     if log.marks[mark] != epoch:
         return mark
     for j in range(len(w)):
-        log.path[mark, j], log.gradients[mark, j] = w[j], g[j]
+        log.path[mark, j] = w[j]
+    for j in range(log.gradients.shape[1]):
+        log.gradients[mark, j] = g[j]
     return mark + 1
 
 

@@ -24,7 +24,7 @@ class Trace:
     excess: Array  # the loss above the best at each epoch from 0
     marks: Indices  # the epochs at which the weights were recorded
     path: Array  # those scaled weights
-    gradients: Array  # of the mean loss of all the rows, at those weights
+    gradients: Array  # of the mean loss of all the rows, at those weights, if the trainer records them
     overflowed: bool
     close: Mask  # at each epoch, whether it was close enough to the optimum
 
@@ -49,6 +49,7 @@ class Trainer:
     momentum: float
     seed: int
     quadratic_model: bool = False  # train on the loss as it is near the optimum, which takes no rows
+    records_gradients: bool = False  # they double the memory of a trace
 
     @property
     def loss(self) -> LossRule:
@@ -142,7 +143,8 @@ class Trainer:
         goal = Goal(least + LOSS_TOLERANCE * problem.null_loss / unit, self._weight_goal())
         batches = Batches(rows[:0] if self.full_batch else rows, self.batch, self.seed)
         marks = _recorded_epochs(self.epochs) if marks is None else marks
-        path, gradients = np.empty((2, len(marks), len(scaled.system)))
+        path = np.empty((len(marks), len(scaled.system)))
+        gradients = np.empty_like(path if self.records_gradients else path[:, :0])
         log = Log(np.empty(self.epochs + 1), np.zeros(self.epochs + 1, bool), marks, path, gradients)
         loop = training_loop(self.loss, self.optimizer.update)
         last = loop(objective, batches, float(rate), float(self.momentum), goal, log)
