@@ -192,7 +192,9 @@ def test_centred_columns_are_not_blamed_for_offset():
 def test_a_race_is_not_offered_a_scaler_that_is_no_better_than_its_best(data):
     study, _ = study_and_fit(load_dataset(data).frame)
     found = race(study, ["none", "minmax", "standard"], ["gd"], Settings().solver)
-    for cure in race_cures(study, found, Settings().solver)[1]:
+    offered = race_cures(study, found, Settings().solver)[1]
+    assert Remedy.WHITEN not in [cure.remedy for cure in offered]
+    for cure in offered:
         if scaler := cure.settings.get("scaler"):
             cured = study.fit(scaler, "gd", Settings().solver)
             assert cured.outcome == "converged" and cured.run.epochs < found.converged[0].run.epochs

@@ -1,7 +1,6 @@
 """A design's solved problems with their rows: as they are, and under a scaler."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,13 +8,13 @@ import numpy as np
 
 from ..arrays import EPS, Array, Columns, stack
 from ..errors import InputError
-from ..linear.basis import Basis, find_bases
+from ..linear.basis import Bases, Basis, find_bases
 from ..linear.factor import Extremes, Factor, factorize
 from ..linear.least_squares import least_squares
 from ..linear.logistic import logistic
 from ..linear.problem import Problem
 from ..linear.scaled_logistic import under_scaler
-from ..linear.signed import factor_of, signed_rows
+from ..linear.signed import SignedRows, factor_of, signed_rows
 from ..prepare.design import Design, check_target
 from ..prepare.filling import gaps_in
 from ..prepare.terms import Term
@@ -60,7 +59,9 @@ def solve_design(design: Design, intercept: bool) -> Stages:
     held = None if design.held is None else design.columns(design.held)
     epsilon = np.array([*(_epsilon(term, design.terms) for term in design.terms), EPS])
     dependent = _hidden_dependents(design, intercept, epsilon)
-    return _solve(design, design.labels, training, held, intercept, epsilon, dependent, design.known_extremes)
+    factor, signed = _factor(design, training, intercept, design.known_extremes)
+    bases = find_bases([*design.labels, design.target.name], factor, held, intercept, epsilon, dependent)
+    return _solve(design, bases, signed, training, held)
 
 
 def _epsilon(term: Term, terms: list[Term]) -> float:
@@ -91,25 +92,24 @@ def _hidden_dependents(design: Design, intercept: bool, epsilon: Array) -> set[i
     return {amounts[j] for j in varying if j not in kept}
 
 
+def _factor(
+    design: Design, columns: Columns, intercept: bool, known: Extremes = ()
+) -> tuple[Factor, SignedRows | None]:
+    """For the log loss, with the signed rows that it came from."""
+    with np.errstate(over="ignore", invalid="ignore"):  # `find_bases` refuses a column too large for this
+        if not design.has_log_loss:
+            return factorize(columns, known), None
+        signed = signed_rows(columns, intercept)
+        return factor_of(signed, columns, known), signed
+
+
 def _solve(
-    design: Design,
-    names: list[str],
-    columns: Columns,
-    held: Columns | None,
-    intercept: bool,
-    epsilon: Array | float = EPS,
-    dependent: Collection[int] = (),
-    known: Extremes = (),
+    design: Design, bases: Bases, signed: SignedRows | None, columns: Columns, held: Columns | None
 ) -> Stages:
     def stage(problem: Problem, basis: Basis) -> Stage:
         return Stage(problem, basis.take(columns), None if held is None else basis.take(held))
 
-    with np.errstate(over="ignore", invalid="ignore"):  # a column too large for this is refused next
-        signed = signed_rows(columns, intercept) if design.has_log_loss else None
-        factor = factor_of(signed, columns, known) if signed else factorize(columns, known)
-    independent, varying = find_bases(
-        [*names, design.target.name], factor, held, intercept, epsilon, dependent
-    )
+    independent, varying = bases
     if signed:
         problem = logistic(independent, signed)
     else:
@@ -152,10 +152,12 @@ def _fit_scaler(stage: Stage, scaler: str, ddof: int) -> FittedScaler:
 def _reshape(design: Design, stage: Stage, scaler: str, fitted: FittedScaler) -> Stages:
     columns = _reshaped(stage.columns, fitted)
     held = None if stage.held is None else _reshaped(stage.held, fitted)
+    factor, signed = _factor(design, columns, stage.problem.intercept)
     try:
-        return _solve(design, stage.problem.names, columns, held, stage.problem.intercept)
+        bases = find_bases([*stage.problem.names, design.target.name], factor, held, stage.problem.intercept)
     except InputError as error:
         raise InputError(f"The {scaler} scaler leaves nothing to fit. {error}") from None
+    return _solve(design, bases, signed, columns, held)
 
 
 def _reshaped(columns: Columns, fitted: FittedScaler) -> Columns:

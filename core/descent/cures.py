@@ -35,7 +35,7 @@ _BY_SCALER = {
     "standard": Cure(Remedy.STANDARDISE, {"scaler": "standard", "learning_rate": None}),
     "whiten": Cure(Remedy.WHITEN, {"scaler": "whiten", "learning_rate": None}),
 }
-SQUASH = Cure(Remedy.SQUASH, {"scaler": "squash", "learning_rate": None})
+_SQUASH = Cure(Remedy.SQUASH, {"scaler": "squash", "learning_rate": None})
 _SCALE_TARGET = Cure(Remedy.SCALE_TARGET, {"scale_target": True, "learning_rate": None})
 _MOMENTUM = Cure(Remedy.MOMENTUM, {"solver": "momentum", "learning_rate": None})
 
@@ -50,7 +50,7 @@ def cures(run: Run, diagnosis: Diagnosis) -> list[Cure]:
     if isinstance(diagnosis, FlatLoss):
         found.append(_BY_SCALER["standard"])
     if wild_column(run.trainer.scaled.problem):
-        found.append(SQUASH)
+        found.append(_SQUASH)
     first: dict[Remedy, Cure] = {}
     for cure in (*found, *_for_the_epochs(run)):
         first.setdefault(cure.remedy, cure)

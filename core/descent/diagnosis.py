@@ -11,11 +11,11 @@ from ..arrays import Array
 from ..linear.factor import invert, triangle
 from ..linear.problem import Problem
 from ..linear.scaled import ScaledProblem, condition_number
+from ..prepare.outliers import FAR_OUT
 from ..scaling.scalers import SCALERS
 
 _HARMLESS = 50  # a condition number that a few hundred epochs overcome
 _WORTHWHILE = 2  # the least factor in it that is worth removing
-_FAR_OUT = 6  # standard deviations
 _ALIKE = 1.1  # a ratio of sizes
 
 
@@ -117,11 +117,13 @@ def wild_column(problem: Problem) -> str | None:
 
     The log loss soon ignores a row that is classed surely, and is left with a narrow column.
     """
+    if not problem.has_classes:
+        return None
     features = problem.features
     reach = np.maximum(features.high - features.mean, features.mean - features.low)
-    is_wild = (reach > max(_FAR_OUT, math.sqrt(problem.rows / 2)) * features.std) & ~features.constant
+    is_wild = (reach > max(FAR_OUT, math.sqrt(problem.rows / 2)) * features.std) & ~features.constant
     is_wild &= (features.low != 0) | (features.high != 1)
-    return problem.names[int(is_wild.argmax())] if problem.has_classes and is_wild.any() else None
+    return problem.names[int(is_wild.argmax())] if is_wild.any() else None
 
 
 def rescaled(scaled: ScaledProblem, scaler: str) -> ScaledProblem:

@@ -72,9 +72,8 @@ def _adaptive_rate(trainer: Trainer) -> float:
     fine = spread / float(sizes.max())
     distance = max(float(np.abs(scaled.optimum).max()), fine)
     best = _best_in_trials(trainer, fine / 1000, 2 * distance)
-    if (
-        problem.has_classes
-    ):  # the model comes back from any leap; the log loss, with its bounded pull, does not
+    if problem.has_classes:
+        # The model comes back from any leap; the log loss, with its bounded pull, does not.
         best = min(best, _LONGEST_LEAP * math.sqrt(problem.rows) / np.linalg.norm(scaled.compressed[:, :-1]))
     # Dividing by the gradient's size leaves the loss about rate·√noise·Σ sizes/2√b above the best.
     floor = math.sqrt(problem.gradient_noise * trainer.noise_share) / scaled.target_spread * sizes.sum() / 2

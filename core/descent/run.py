@@ -57,7 +57,7 @@ class Run:
     def is_at_limit(self) -> bool:
         return _is_at_limit(self.trainer, self.rate)
 
-    @property
+    @cached_property
     def trial(self) -> Trial:
         """To set other runs against."""
         return trial_of(self.trainer, self.rate, self.trace)

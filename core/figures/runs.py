@@ -13,7 +13,7 @@ from ..descent.optimizers import OPTIMIZERS
 from ..descent.run import Outcome
 from ..linear.problem import INTERCEPT, Problem
 from ..scaling.scalers import SCALERS
-from ..text.fits import words
+from ..text.fits import descent_words
 from ..wording import at_most, number
 from .palette import GREY, optimizer_colour, optimizer_dash, scaler_colour
 from .style import QUIET, Figure, Spec, axis, dots, figure, line, log_axis, rule, text, upright_rule
@@ -105,8 +105,8 @@ def loss_scale(curves: Sequence[LossCurve]) -> LossScale:
 
 def _loss_axis(fits: Sequence[DescentFit], scale: LossScale) -> Spec:
     problem = _problem(fits)
-    measured = "+ penalty" if problem.is_penalised else f"of {text(fits[0].preprocessing.target.name, 24)}"
-    return log_axis(f"{words(problem).title} {measured} (log scale)", *scale.window)
+    target = "" if problem.is_penalised else f" of {text(fits[0].preprocessing.target.name, 24)}"
+    return log_axis(f"{descent_words(problem).title}{target} (log scale)", *scale.window)
 
 
 def _best_rule(fits: Sequence[DescentFit], scale: LossScale) -> Spec:

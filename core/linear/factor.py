@@ -51,9 +51,9 @@ class Factor:
         return constant
 
     def shifted(self, centre: Array | float) -> Array:
-        """R of [1, X − centre]: a shift changes only the first row."""
+        """R of [1, X − centre]."""
         r = self.r.copy()
-        r[0, 1:] += r[0, 0] * (self.anchor - centre)
+        recentre(r, self.anchor, centre)
         return r
 
     def system(self, intercept: bool) -> Array:
@@ -99,6 +99,11 @@ class Factor:
             del at[first]
             r = triangle(np.delete(r, first, axis=1))
         return [j - 1 for j in at if j]
+
+
+def recentre(r: Array, old: Array, new: Array | float) -> None:
+    """Turn R of [1, X − old] into that of [1, X − new], in place. Only its first row changes."""
+    r[0, 1:] += r[0, 0] * (old - new)
 
 
 def triangle(matrix: Array) -> Array:

@@ -11,7 +11,7 @@ from ..arrays import Array, Mask
 from ..errors import InputError
 from . import newton
 from .basis import Basis
-from .factor import invert, triangle
+from .factor import invert, recentre, triangle
 from .facts import Separable
 from .log_loss import Objective, losses, misses
 from .problem import Loss, Problem, Scores, unit_errors
@@ -68,7 +68,7 @@ def logistic(basis: Basis, table: SignedRows) -> Problem:
     errors = unit_errors(hessian, centre if basis.intercept else None)
     anchored_intercept = 0.0
     if basis.intercept:
-        hessian[0, 1:] += hessian[0, 0] * (centre - features.anchor)
+        recentre(hessian, centre, features.anchor)
         anchored_intercept = math.fsum([weights[0], *((features.anchor - centre) * weights[1:]).tolist()])
         weights[0] = math.fsum([weights[0], *(-centre * weights[1:]).tolist()])
     if penalty.any():

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array, Columns, row_blocks
 from ..scaling.fitted import FittedScaler
-from .factor import blocks, triangle
+from .factor import blocks, recentre, triangle
 from .log_loss import losses, misses
 from .logistic import LogisticProblem, class_scores
 from .problem import Problem, Scores
@@ -39,7 +39,7 @@ class ScaledLogistic(ScaledProblem):
         problem, first = self.problem, self.problem.first_slope
         a = problem.hessian / math.sqrt(2)
         if problem.intercept:
-            a[0, 1:] += a[0, 0] * (problem.features.anchor - self.scaler.centre)
+            recentre(a, problem.features.anchor, self.scaler.centre)
         a[:, first:] = self.scaler.stretch(a[:, first:])
         return np.ascontiguousarray(np.column_stack((a, a @ self.optimum)))
 

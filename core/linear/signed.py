@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import Array, Columns, stack
-from .factor import Extremes, Factor, extremes, factorize, invert
+from .factor import Extremes, Factor, extremes, factorize, invert, recentre
 
 _MOST_KEPT_CELLS = 25_000_000  # more are worked out again at each pass, to spare memory
 _BLOCK_ROWS, _BLOCK_CELLS = 16_800, 280_000  # NumPy broadcasts over much shorter rows at half the speed
@@ -61,7 +61,8 @@ def signed_rows(columns: Columns, intercept: bool) -> SignedRows:
     *features, y = columns
     rows, width = len(y), len(columns)
     centre = _rough_medians(features) if intercept else np.zeros(len(features))
-    step = math.ceil(rows / math.ceil(rows / min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))))
+    longest = min(_BLOCK_ROWS, max(_BLOCK_CELLS // width, 1000))
+    step = math.ceil(rows / math.ceil(rows / longest))  # equal blocks, as a short last one is slow
     is_kept = rows * width <= _MOST_KEPT_CELLS
     memory = np.empty((width, rows if is_kept else step))
 
@@ -98,7 +99,7 @@ def factor_of(table: SignedRows, columns: Columns, known: Extremes) -> Factor:
     if failed or not is_well_conditioned(r):
         return factorize(columns, known)
     low, high, anchor = extremes(columns, known)
-    r[0, 1:] += r[0, 0] * (np.append(table.centre, 0.0) - anchor)
+    recentre(r, np.append(table.centre, 0.0), anchor)
     return Factor(table.rows, low, high, anchor, r)
 
 

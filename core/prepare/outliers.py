@@ -8,6 +8,7 @@ from ..arrays import Array, is_constant
 
 FENCE = 3.0  # interquartile ranges beyond a quartile; normal data passes it twice in a million
 _FENCE_SIGMAS = 4.72  # where that is, for normal data
+FAR_OUT = 6  # standard deviations
 
 
 def fences(values: np.ndarray) -> tuple[float, float]:
@@ -28,7 +29,7 @@ def fences(values: np.ndarray) -> tuple[float, float]:
 def reach_of_outliers(values: Array) -> float:
     """The largest |z|, if it is an outlier that normal data would give twice in a billion. Otherwise 0."""
     z = float(np.abs(values - values.mean()).max() / (values.std() or 1.0))
-    return z if z > 6 and (beyond_fences(values) > 0).any() else 0.0
+    return z if z > FAR_OUT and (beyond_fences(values) > 0).any() else 0.0
 
 
 def beyond_fences(values: Array) -> Array:

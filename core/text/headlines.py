@@ -70,8 +70,9 @@ def _standings(found: Race) -> str:
     none = "Neither run converges." if runs == 2 else f"None of these {runs} runs converges."
     if (best := found.closest) is None:
         return none
-    reached = f"{words(best.problem).a} of {loss(best.problem, best.loss)}"
-    if not best.problem.is_penalised and reached.endswith(f" {loss(best.problem, best.problem.best_loss)}"):
+    figure = loss(best.problem, best.loss)
+    reached = f"{words(best.problem).a} of {figure}"
+    if not best.problem.is_penalised and figure == loss(best.problem, best.problem.best_loss):
         reached += ", which is the best fit's to these digits"
     return f"{none} Closest: {title_of(best)}, {best.outcome} at {reached}."
 
