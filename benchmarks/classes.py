@@ -9,11 +9,11 @@ import pandas as pd
 import statsmodels.api as sm
 from glum import GeneralizedLinearRegressor
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fitting import standardised
 from benchmarks.measure import class_table, duration, extra_megabytes, heading, race, row, versus
 from core import fit
-from core.linear.solvers import logistic_regression
 from tests.exact_logistic import correct_digits, exact_weights, hard_tables
 
 SIZES = ((500, 2), (700, 20), (5_000, 10), (20_000, 20), (100_000, 8), (1_000_000, 20))
@@ -37,7 +37,7 @@ def _weights(model: object) -> np.ndarray:
 
 
 def scikit_learn(x: np.ndarray, y: np.ndarray, solver: str = "lbfgs") -> np.ndarray:
-    return _weights(logistic_regression(0, solver=solver).fit(x, y))
+    return _weights(LogisticRegression(alpha=0, solver=solver).fit(x, y))
 
 
 def statsmodels(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -64,7 +64,7 @@ def accuracy() -> None:
         for peer in PEERS.values():
             try:
                 grades.append(f"{correct_digits(peer(x, y), exact):.1f}")
-            except (np.linalg.LinAlgError, ValueError):
+            except np.linalg.LinAlgError, ValueError:
                 grades.append("fails")
         row(name, *grades)
 

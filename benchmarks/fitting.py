@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from sklearn.compose import make_column_transformer
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, SimpleImputer
 from sklearn.linear_model import LinearRegression, SGDRegressor
 from sklearn.pipeline import make_pipeline

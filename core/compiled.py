@@ -5,22 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
 from .libraries import IMPORTING
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
 
 _new_helpers: list[tuple[Callable[..., Any], bool, bool]] = []  # not yet made known to Numba
 _announce: ContextVar[Callable[[], object]] = ContextVar("announce", default=lambda: None)
 _most_interpreted = ContextVar("most_interpreted", default=0)
 
 
-class Compiled(Generic[Arguments, Returned]):
+class Compiled[**Arguments, Returned]:
     """A loop that is compiled on first use.
 
     `reorder` lets sums be vectorised, which error-free sums forbid. `variant` tells closures of one
@@ -51,7 +47,9 @@ class Compiled(Generic[Arguments, Returned]):
             return self.function(*arguments, **keywords)
 
 
-def helper(*, reorder: bool = False, inline: bool = True) -> Callable[[Function], Function]:
+def helper[Function: Callable[..., Any]](
+    *, reorder: bool = False, inline: bool = True
+) -> Callable[[Function], Function]:
     """A function that compiled ones may call."""
 
     def decorate(function: Function) -> Function:
@@ -63,10 +61,8 @@ def helper(*, reorder: bool = False, inline: bool = True) -> Callable[[Function]
 
 def fma(a: float, b: float, c: float) -> float:
     """a·b + c with one rounding. Compiled, it is one instruction."""
-    if not math.isfinite(a * b + c):
-        return a * b + c
-    (p, q), (r, s), (t, u) = a.as_integer_ratio(), b.as_integer_ratio(), c.as_integer_ratio()
-    return (p * r * u + t * q * s) / (q * s * u)
+    rounded_twice = a * b + c
+    return math.fma(a, b, c) if math.isfinite(rounded_twice) else rounded_twice  # `math` raises on overflow
 
 
 @contextmanager

@@ -4,11 +4,9 @@ import copyreg
 import operator
 import sys
 from inspect import isfunction
-from typing import Any, TypeVar
+from typing import Any
 
 import cloudpickle
-
-Step = TypeVar("Step", bound=type)
 
 
 class _ByValue:
@@ -36,7 +34,7 @@ def _send_by_value(module: str) -> None:
             _send_by_value(function.__module__)
 
 
-def portable(kind: Step) -> Step:
+def portable[Step: type](kind: Step) -> Step:
     """Let a pipeline that holds this step be saved, and loaded where ScaleLab is not installed."""
     _send_by_value(kind.__module__)
     copyreg.pickle(kind, _reduce)

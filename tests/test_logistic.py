@@ -14,7 +14,6 @@ from core.descent.losses import _exp
 from core.linear import newton, quasi_newton, signed
 from core.linear.factor import factorize
 from core.linear.log_loss import Objective
-from core.linear.solvers import logistic_regression
 from tests.conftest import noisy, weights, with_classes
 from tests.exact_logistic import correct_digits, exact_weights, hard_tables
 
@@ -192,7 +191,7 @@ def test_a_label_of_one_class_is_the_only_weight_held_back():
 @pytest.mark.parametrize(("solver", "l1_ratio"), [("ridge", 0), ("lasso", 1)])
 def test_penalties_are_scikit_learns(solver, l1_ratio, penalty):
     frame = with_classes(features=5)
-    truth = logistic_regression(penalty, l1_ratio=l1_ratio, solver="saga", tol=1e-12, max_iter=10**5)
+    truth = LogisticRegression(alpha=penalty, l1_ratio=l1_ratio, solver="saga", tol=1e-12, max_iter=10**5)
     truth.fit(standardised(frame), frame.y)
     result = fit(frame, solver=solver, penalty=penalty)
     np.testing.assert_allclose(weights(result)[1:] * frame.std(ddof=0)[:-1], truth.coef_[0], atol=1e-7)
@@ -215,7 +214,7 @@ def test_every_solver_runs_on_classes(solver):
 
 def test_scikit_learn_is_graded_by_its_own_coefficients():
     frame = hard_tables()["Ordinary"]
-    own = logistic_regression(0).fit(frame.to_numpy()[:, :-1], frame.y)
+    own = LogisticRegression(alpha=0).fit(frame.to_numpy()[:, :-1], frame.y)
     result = fit(frame, solver="sklearn", scaler="none")
     digits = correct_digits(np.append(own.intercept_, own.coef_), weights(fit(frame)))
     assert result.correct_digits == pytest.approx(digits, abs=0.05)
@@ -250,7 +249,7 @@ def test_a_few_rows_of_0_and_1_are_classes():
 
 def test_a_chosen_penalty_is_not_called_the_default():
     notes = fit(load_dataset("wine").frame, solver="ridge", penalty=100).notes
-    assert not any("C = 1" in note for note in notes)
+    assert not any("alpha = 1" in note for note in notes)
 
 
 def test_a_class_that_is_all_held_out_is_named():

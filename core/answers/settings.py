@@ -64,13 +64,13 @@ class Settings:
     def _groups(self) -> dict[str, Options]:
         return {spec.name: getattr(self, spec.name) for spec in fields(self)}
 
-    def change(self, **values: Any) -> "Settings":
+    def change(self, **values: Any) -> Settings:
         """A copy with these values checked and set. None restores a default."""
         if unknown := values.keys() - OPTIONS.keys():
             raise InputError(f"There is no setting {quote(min(unknown))}.")
         return self.taking(values)
 
-    def taking(self, values: Mapping[str, Any]) -> "Settings":
+    def taking(self, values: Mapping[str, Any]) -> Settings:
         """A copy with those of the values that are options."""
         changed: dict[str, Any] = {name: group.taking(values) for name, group in self._groups().items()}
         return replace(self, **changed)

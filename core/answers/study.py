@@ -52,11 +52,11 @@ class Study:
         self.facts: list[StudyFact] = [*design.facts, *self.problem.facts]
         self._scaled: dict[tuple[str, bool], ScaledStage] = {}
 
-    def _with(self, design: Design) -> "Study":
+    def _with(self, design: Design) -> Study:
         return Study(self.table, self.options, design, self.problem.intercept, self.budget, self.ddof)
 
     @cached_property
-    def _sample(self) -> "Study | None":
+    def _sample(self) -> Study | None:
         weights = len(self.problem.weights)
         most = max(_EPOCH_WORK // row_work(weights), _ROWS_PER_WEIGHT * weights)
         if not self.problem.has_classes or self.problem.rows <= most:
@@ -64,17 +64,17 @@ class Study:
         return self._with(subsample(self.design, most, self.options.seed))
 
     @property
-    def for_races(self) -> "Study":
+    def for_races(self) -> Study:
         """Itself or, where every epoch costs rows and there are many, a study of a sample of them."""
         return self._sample or self
 
     @property
-    def with_squared_loss(self) -> "Study":
+    def with_squared_loss(self) -> Study:
         if self.problem.loss == Loss.SQUARED:
             return self
         return self._with(replace(self.design, has_log_loss=False, halves_loss=False))
 
-    def behind(self, fit: Fit) -> "Study":
+    def behind(self, fit: Fit) -> Study:
         """The study that made this fit: itself, or that of its races."""
         return self if fit.problem.rows == self.problem.rows else self.for_races
 

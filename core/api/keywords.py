@@ -3,17 +3,16 @@
 import inspect
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from ..errors import InputError
 from ..wording import quote
 
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
 Marks = Sequence[str | float] | str | float  # of gaps
 
 
-def names_its_options(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+def names_its_options[**Arguments, Returned](
+    function: Callable[Arguments, Returned],
+) -> Callable[Arguments, Returned]:
     """Answer an unknown keyword with an `InputError` that lists the known ones."""
     known = list(inspect.signature(function).parameters)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,6 @@ from ..libraries import IMPORTING
 from ..options.groups import GeneratorOptions
 
 SPIKE = 100  # an outlier lies this many standard deviations from its column's mean
-Item = TypeVar("Item")
 
 
 def _uniform(z: Array) -> Array:
@@ -25,7 +24,7 @@ def _uniform(z: Array) -> Array:
 _SHAPES: dict[str, Callable[[Array], Array]] = {"uniform": _uniform, "normal": np.asarray, "skewed": np.exp}
 
 
-def _padded(items: tuple[Item, ...], filler: Item, width: int) -> tuple[Item, ...]:
+def _padded[Item](items: tuple[Item, ...], filler: Item, width: int) -> tuple[Item, ...]:
     return (*items, *[filler] * width)[:width]
 
 
@@ -47,7 +46,7 @@ class Recipe:
     names: tuple[str, ...] = ()
     target: str = "y"
 
-    def adjusted(self, options: GeneratorOptions) -> "Recipe":
+    def adjusted(self, options: GeneratorOptions) -> Recipe:
         """This preset with the visitor's changes, and with one entry per feature in each list."""
         given = options.changed()
         ratio = given.pop("ratio", None)
@@ -59,7 +58,7 @@ class Recipe:
         second = recipe.sizes[1] if width > 1 else 1.0
         return replace(recipe, sizes=(ratio * second, *recipe.sizes[1:]))
 
-    def resized(self, width: int) -> "Recipe":
+    def resized(self, width: int) -> Recipe:
         added = (f"x{j + 1}" for j in range(len(self.names), width))
         return replace(
             self,

@@ -36,7 +36,7 @@ class Trial:
     def converged(self) -> bool:
         return self.epochs is not None
 
-    def beats(self, other: "Trial") -> bool:
+    def beats(self, other: Trial) -> bool:
         """It converges, in half the epochs if both do; or it halves the other's excess, and the first."""
         if other.epochs is not None:
             return self.epochs is not None and 2 * self.epochs < other.epochs

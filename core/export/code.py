@@ -39,7 +39,7 @@ class _Group(NamedTuple):
     """Source in brackets, which can be broken at its commas."""
 
     opening: str
-    items: list["str | _Group"]
+    items: list[str | _Group]
     closing: str
 
 

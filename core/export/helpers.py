@@ -1,6 +1,6 @@
 """What the script of a linear fit may need beyond scikit-learn. It copies those that it uses."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ class Indicators(TransformerMixin, BaseEstimator):
     ) -> None:
         self.levels, self.gap_marks, self.gap_levels = levels, gap_marks, gap_levels
 
-    def fit(self, frame: pd.DataFrame, y: object = None) -> "Indicators":
+    def fit(self, frame: pd.DataFrame, y: object = None) -> Self:
         self.n_features_in_ = frame.shape[1]
         return self
 
@@ -85,7 +85,7 @@ class Spare(TransformerMixin, BaseEstimator):
     def __init__(self, penalised: list[int]) -> None:
         self.penalised = penalised
 
-    def fit(self, z: np.ndarray, y: object = None) -> "Spare":
+    def fit(self, z: np.ndarray, y: object = None) -> Self:
         others = np.delete(np.arange(z.shape[1]), self.penalised)
         triangle = np.linalg.qr(z[:, others], mode="r") / np.sqrt(len(z))
         self.matrix_ = np.eye(z.shape[1])
@@ -99,7 +99,7 @@ class Spare(TransformerMixin, BaseEstimator):
 class FillGaps(TransformerMixin, BaseEstimator):
     """Fill each gap by regression on the rest of its row."""
 
-    def fit(self, x: np.ndarray, y: object = None) -> "FillGaps":
+    def fit(self, x: np.ndarray, y: object = None) -> Self:
         self.moments_ = learn_moments(np.asarray(x, float)[learning_rows(*x.shape)])
         return self
 

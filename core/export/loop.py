@@ -99,7 +99,7 @@ def _penalty(fit: DescentFit) -> list[str]:
     rows = fit.scaled.penalty_rows
     if not len(rows):
         return []
-    why = "# Separable classes have no best fit, so the loss has a penalty: C = 1 on standardised columns."
+    why = "# Separable classes have no best fit, so they get a penalty: alpha = 1 on standardised columns."
     if fit.scaled.scaler.whitening is None:
         sizes = Code().write([float(f"{size:.15g}") for size in rows.sum(axis=0)])
         return [why, f"P = np.diag({sizes})"]

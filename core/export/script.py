@@ -131,7 +131,7 @@ def _solve(study: Study, fit: Fit) -> Iterator[Step]:
     else:
         if len(separating) < len(problem.names):
             yield Step("spare", helpers().Spare(separating))
-        why = "Separable classes have no best fit without a penalty, so this keeps the default C=1."
+        why = "Separable classes have no best fit without a penalty, so this keeps the default alpha=1."
         yield Step("fit", exact_logistic(problem.intercept, 1.0), why)
 
 

@@ -60,7 +60,7 @@ class Factor:
         """R of the matrix that a fit uses: [1, X − anchor], or X alone through the origin."""
         return self.r if intercept else triangle(self.shifted(0.0)[:, 1:])
 
-    def select(self, kept: Sequence[int]) -> "Factor":
+    def select(self, kept: Sequence[int]) -> Factor:
         """The factor of some of the columns, without another pass over the rows."""
         if len(kept) == len(self.low):
             return self
@@ -69,7 +69,7 @@ class Factor:
         return Factor(self.rows, self.low[at], self.high[at], self.anchor[at], r)
 
     @cached_property
-    def without_last(self) -> "Factor":
+    def without_last(self) -> Factor:
         return Factor(self.rows, self.low[:-1], self.high[:-1], self.anchor[:-1], self.r[:-1, :-1])
 
     def independent(

@@ -83,7 +83,7 @@ def logistic(basis: Basis, table: SignedRows) -> Problem:
 def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditioned, Array]:
     """The minimum, and the penalty that features had to be given for there to be one.
 
-    It is scikit-learn's default, C = 1, on the standardised feature.
+    It is scikit-learn's default, alpha = 1, on the standardised feature.
     """
     features, penalty = basis.factor.without_last, np.zeros(len(basis.kept))
     while True:

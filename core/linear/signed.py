@@ -35,7 +35,7 @@ class SignedRows(NamedTuple):
         """Of [1, X]."""
         return len(self.centre) + 1
 
-    def turned(self, places: list[int], matrix: Array) -> "SignedRows":
+    def turned(self, places: list[int], matrix: Array) -> SignedRows:
         """These columns of [1, X − centre] times the matrix. They overwrite the blocks."""
         turn = np.zeros((len(matrix), self.width))
         turn[:, places] = matrix.T
@@ -48,7 +48,7 @@ class SignedRows(NamedTuple):
 
         return self._replace(blocks=blocks).kept()
 
-    def kept(self) -> "SignedRows":
+    def kept(self) -> SignedRows:
         """With its blocks worked out once, if they have memory of their own."""
         if self.rows * self.width > _MOST_KEPT_CELLS:
             return self

@@ -1,22 +1,20 @@
 """The direct solvers. On classes, each takes the steps of Newton's method in its own way."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ..arrays import EPS, Array, Columns
 from ..libraries import sklearn
 from . import penalties
+lazy from .scaled import ScaledProblem  # listing the solvers, as `--help` does, need not load SciPy
 
-if TYPE_CHECKING:  # listing the solvers, as `--help` does, need not load SciPy
-    from .scaled import ScaledProblem
-
-Maker = Callable[["ScaledProblem"], Any]  # of the scikit-learn estimator for a problem
+type Solve = Callable[[ScaledProblem, Columns], Array]  # from the problem and its [X, y] to scaled weights
+type Maker = Callable[[ScaledProblem], Any]  # of the scikit-learn estimator for a problem
+type PenalisedMaker = Callable[[ScaledProblem, float], Any]  # and for a penalty
 
 
 def _cubic_work(weights: int) -> float:
@@ -28,7 +26,7 @@ class GradedSolver:
     """A way to the best fit. It is graded against the reference."""
 
     title: str
-    solve: Callable[[ScaledProblem, Columns], Array]  # from the problem and its [X, y] to scaled weights
+    solve: Solve
     exported: Maker | None = None  # without one, the accurate fit is exported
     work: Callable[[int], float] = _cubic_work  # by the number of weights, in the units of `limits.WORK`
     title_for_classes: str | None = None
@@ -42,7 +40,7 @@ class PenalisedSolver:
     slopes: Callable[[Array, float, int], Array]  # from the centred system, the penalty and the rows
     cost: Callable[[Array], float]  # of slopes under a penalty of 1, beside the summed log loss
     penalty_range: Callable[[Array, int], tuple[float, float]]  # of its path, from the system and the rows
-    exported: Callable[[ScaledProblem, float], Any]  # scikit-learn's estimator, for a penalty
+    exported: PenalisedMaker
     work: Callable[[int], float] = _cubic_work
     title_for_classes: str | None = None
 
@@ -77,21 +75,13 @@ def _normal(scaled: ScaledProblem, columns: Columns) -> Array:
     return scaled.solve(columns, solve)
 
 
-def logistic_regression(penalty: float, **options: Any) -> Any:
-    """scikit-learn's. It takes the penalty as `alpha` from version 1.10, and before that as C = 1/alpha."""
-    kind = sklearn().linear_model.LogisticRegression
-    if "alpha" in kind().get_params():
-        return kind(alpha=penalty, **options)
-    return kind(C=1 / penalty if penalty else np.inf, **options)
-
-
 def _default_estimator(scaled: ScaledProblem) -> Any:
     """With scikit-learn's defaults, but for a penalty where the reference has none."""
     models, problem = sklearn().linear_model, scaled.problem
     if not problem.has_classes:
         return models.LinearRegression(fit_intercept=problem.intercept)
     penalises_all = len(scaled.penalty_rows) == len(problem.names)
-    return logistic_regression(1.0 if penalises_all else 0.0, fit_intercept=problem.intercept)
+    return models.LogisticRegression(alpha=1.0 if penalises_all else 0.0, fit_intercept=problem.intercept)
 
 
 def _sklearn(scaled: ScaledProblem, columns: Columns) -> Array:
@@ -105,7 +95,7 @@ def _sklearn(scaled: ScaledProblem, columns: Columns) -> Array:
 def exact_logistic(intercept: bool, penalty: float) -> Any:
     """The default solver stops after a few digits."""
     exact = {"solver": "newton-cholesky", "tol": 1e-12, "max_iter": 1000}
-    return logistic_regression(penalty, fit_intercept=intercept, **exact)
+    return sklearn().linear_model.LogisticRegression(alpha=penalty, fit_intercept=intercept, **exact)
 
 
 def _exported_ridge(scaled: ScaledProblem, penalty: float) -> Any:
@@ -118,7 +108,7 @@ def _exported_lasso(scaled: ScaledProblem, penalty: float) -> Any:
     models, intercept = sklearn().linear_model, scaled.problem.intercept
     if scaled.problem.has_classes:
         exact = {"solver": "saga", "tol": 1e-10, "max_iter": 100_000, "random_state": 0}
-        return logistic_regression(penalty, l1_ratio=1, fit_intercept=intercept, **exact)
+        return models.LogisticRegression(alpha=penalty, l1_ratio=1, fit_intercept=intercept, **exact)
     return models.Lasso(penalty, fit_intercept=intercept, tol=1e-14, max_iter=10_000_000, precompute=True)
 
 

@@ -48,6 +48,6 @@ def through(steps: Steps, fold: Fold) -> Fold:
             step = sklearn().base.clone(step)
             try:
                 x_train, x_test = step.fit_transform(x_train), step.transform(x_test)
-            except (ValueError, RuntimeError):  # a scaler that breaks down leaves nothing to fit
+            except ValueError, RuntimeError:  # a scaler that breaks down leaves nothing to fit
                 x_train, x_test = np.empty((0, 0)), np.empty((0, 0))
     return fold._replace(x_train=x_train, x_test=x_test)

@@ -45,7 +45,7 @@ class Labelled:
     table: Any  # a frame or an array
     y: NDArray[Any]
 
-    def take(self, rows: Rows) -> "Labelled":
+    def take(self, rows: Rows) -> Labelled:
         return Labelled(take_rows(self.table, rows), self.y[rows])
 
 

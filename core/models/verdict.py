@@ -63,7 +63,7 @@ class Cell:
         """Whether most folds do well, and a few wreck the mean."""
         return bool(np.median(self.folds) > max(0.0, self.score + 0.5))
 
-    def gain_over(self, other: "Cell") -> float:
+    def gain_over(self, other: Cell) -> float:
         return float((self.bounded - other.bounded).mean())
 
     @property

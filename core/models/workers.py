@@ -99,7 +99,7 @@ class Workers:
         while True:
             self._take_turn(process)
 
-    def _take_turn(self, process: "_Process | None") -> None:
+    def _take_turn(self, process: _Process | None) -> None:
         caller, job = self._next()
         done, began = Future[Any](), time.monotonic()
         try:

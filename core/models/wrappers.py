@@ -1,6 +1,6 @@
 """Estimators that wrap others, for what a plain `Pipeline` cannot do. Exported scripts copy them."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -54,7 +54,7 @@ class NumberedClasses(ClassifierMixin, BaseEstimator):
     def __init__(self, classifier: Any) -> None:
         self.classifier = classifier
 
-    def fit(self, x: np.ndarray, y: np.ndarray) -> "NumberedClasses":
+    def fit(self, x: np.ndarray, y: np.ndarray) -> Self:
         self.classes_, numbers = np.unique(y, return_inverse=True)
         self.classifier_ = clone(self.classifier).fit(x, numbers)
         return self
@@ -82,7 +82,7 @@ class InPlace(TransformerMixin, BaseEstimator):
     def _numbers(self, x: Any) -> np.ndarray:
         return np.asarray(pd.DataFrame(x).iloc[:, self._places(x)].to_numpy(float, na_value=np.nan))
 
-    def fit(self, x: Any, y: object = None) -> "InPlace":
+    def fit(self, x: Any, y: object = None) -> Self:
         is_named = isinstance(x, pd.DataFrame) and x.columns.is_unique
         self.names_: list[Any] | None = x.columns[self.places].tolist() if is_named else None
         self.scaler_ = clone(self.scaler).fit(self._numbers(x))

@@ -37,7 +37,7 @@ def flag(value: Any) -> bool:
 def encoding(value: Any) -> str:
     try:
         "".encode(codecs.lookup(value).name)
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         raise ValueError("use an encoding's name, such as utf-8, cp949 or cp1252") from None
     return str(value)
 
@@ -54,7 +54,7 @@ class Number:
             return None
         try:
             amount = typed_amount(value) if isinstance(value, str) else float(value)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             amount = math.nan
         if not self.low <= amount <= self.high or (self.whole and amount % 1):
             kind = "a whole number" if self.whole else "a number"

@@ -1,5 +1,7 @@
 """scikit-learn steps that read a user's frame. Exported scripts copy them, and what they use."""
 
+from typing import Self
+
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
@@ -22,7 +24,7 @@ class Amounts(TransformerMixin, BaseEstimator):
     ) -> None:
         self.columns, self.gap_marks, self.origins, self.day_first = columns, gap_marks, origins, day_first
 
-    def fit(self, frame: pd.DataFrame, y: object = None) -> "Amounts":
+    def fit(self, frame: pd.DataFrame, y: object = None) -> Self:
         self.n_features_in_ = frame.shape[1]
         return self
 
@@ -55,7 +57,7 @@ class Labels(TransformerMixin, BaseEstimator):
         found = (as_labels(frame[name], marks.get(name, [])) for name in self.columns)
         return [(codes, [text.strip() for text in texts]) for codes, texts in found]
 
-    def fit(self, frame: pd.DataFrame, y: object = None) -> "Labels":
+    def fit(self, frame: pd.DataFrame, y: object = None) -> Self:
         self.n_features_in_ = frame.shape[1]
         self.levels_ = [sorted(set(texts)) for _, texts in self._read(frame)]
         return self
@@ -75,7 +77,7 @@ class Labels(TransformerMixin, BaseEstimator):
 class Clip(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Bring each outlier back to its fence."""
 
-    def fit(self, x: np.ndarray, y: object = None) -> "Clip":
+    def fit(self, x: np.ndarray, y: object = None) -> Self:
         self.n_features_in_ = x.shape[1]
         self.fences_ = np.array([fences(column[~np.isnan(column)]) for column in x.T]).T
         return self
@@ -91,7 +93,7 @@ class Powers(TransformerMixin, BaseEstimator):
     def __init__(self, degree: int) -> None:
         self.degree = degree
 
-    def fit(self, x: np.ndarray, y: object = None) -> "Powers":
+    def fit(self, x: np.ndarray, y: object = None) -> Self:
         self.n_features_in_ = x.shape[1]
         return self
 

@@ -53,7 +53,7 @@ class Numbers:
                 value = float(np.float32(value))
         return np.asarray(self.array == value)
 
-    def without(self, marks: Sequence[str]) -> "Numbers":
+    def without(self, marks: Sequence[str]) -> Numbers:
         hits = [self.matches(float(mark)) for mark in marks if is_numeral(mark)]
         if not any(hit.any() for hit in hits):
             return self
@@ -79,7 +79,7 @@ class Text:
         places = [place for place, cell in enumerate(self.cells) if cell == mark]
         return int(np.isin(self.codes, places).sum())
 
-    def without(self, marks: Sequence[str]) -> "Text":
+    def without(self, marks: Sequence[str]) -> Text:
         unwanted = {mark for mark in marks if mark in self.cells}
         if not unwanted:
             return self
@@ -119,7 +119,7 @@ class Times:
     def gaps(self) -> Mask | None:
         return _if_any(self.stored.isna().to_numpy())
 
-    def without(self, marks: Sequence[str]) -> "Times":
+    def without(self, marks: Sequence[str]) -> Times:
         written = [mark for mark in marks if _ISO_DATE.fullmatch(mark)]
         if not written:
             return self
@@ -204,7 +204,7 @@ def _numbers(stored: pd.Series, array: Array, epsilon: float) -> Numbers:
 def _text(series: pd.Series) -> Text:
     try:
         codes, found = pd.factorize(as_text(series) if series.dtype == object else series)
-    except (TypeError, NotImplementedError):  # Arrow's lists and structs
+    except TypeError, NotImplementedError:  # Arrow's lists and structs
         series = pd.Series(series.tolist(), series.index, object, series.name)
         codes, found = pd.factorize(as_text(series))
     cells = found.tolist()

@@ -1,5 +1,7 @@
 """The scalers that scikit-learn lacks, as its steps. Exported scripts copy them."""
 
+from typing import Self
+
 import numpy as np
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import validate_data
@@ -11,7 +13,7 @@ from ..portable import portable
 class SoftClip(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """z / sqrt(1 + (z/3)^2): it leaves ordinary values nearly alone, and keeps all within 3 of zero."""
 
-    def fit(self, z: np.ndarray, y: object = None) -> "SoftClip":
+    def fit(self, z: np.ndarray, y: object = None) -> Self:
         validate_data(self, z, ensure_all_finite=False)
         return self
 
@@ -24,7 +26,7 @@ class SoftClip(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 class LogSkewed(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """asinh(x / the median of the nonzero |x|), in the columns whose skew is beyond 1."""
 
-    def fit(self, x: np.ndarray, y: object = None) -> "LogSkewed":
+    def fit(self, x: np.ndarray, y: object = None) -> Self:
         self.units_ = {}
         for j, column in enumerate(validate_data(self, x, dtype=float, ensure_all_finite=False).T):
             column = column[~np.isnan(column)]
@@ -45,7 +47,7 @@ class LogSkewed(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 class Whiten(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Remove the correlation between standardised columns, moving each as little as possible."""
 
-    def fit(self, z: np.ndarray, y: object = None) -> "Whiten":
+    def fit(self, z: np.ndarray, y: object = None) -> Self:
         z = validate_data(self, z)
         rows = np.vstack((z, np.zeros((z.shape[1], z.shape[1])))) / np.sqrt(len(z))
         _, sizes, axes = np.linalg.svd(rows, full_matrices=False)

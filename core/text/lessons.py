@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..answers import experiments
 from ..answers.settings import Settings
@@ -11,11 +11,9 @@ from ..options.groups import SolverOptions
 from . import evidence
 from .evidence import Evidence
 
-Found = TypeVar("Found")
-
 
 @dataclass(frozen=True, eq=False)
-class Lesson(Generic[Found]):
+class Lesson[Found]:
     question: str
     claim: str
     idea: str

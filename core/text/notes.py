@@ -156,12 +156,13 @@ def _linear(fact: linear.LinearFact) -> str:
             return (
                 "The classes are separable, apart from any rows on the boundary, so no best fit exists: "
                 "larger weights would always do better. "
-                "The fit adds scikit-learn's default penalty, C = 1, on the standardised columns."
+                "The fit adds scikit-learn's default penalty, alpha = 1, on the standardised columns."
             )
         case linear.Separable(columns):
             return (
                 f"Some rows are separable by {names(columns)}, whose weights would grow without end. Those "
-                "alone get scikit-learn's default penalty, C = 1, so their standard errors are approximate."
+                "alone get scikit-learn's default penalty, alpha = 1, so their standard errors are "
+                "approximate."
             )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from typing import TypeVar, TypeVarTuple
 
 from core import limits
 from core.answers.advice import Advice, recommend
@@ -25,9 +24,6 @@ from core.scaling.scalers import SCALERS
 from ui.state.memory import Memory
 from ui.state.roles import reconciled
 from ui.state.session import Session
-
-Arguments = TypeVarTuple("Arguments")
-Answer = TypeVar("Answer")
 
 DEFAULT_SCALERS = ("none", "minmax", "standard")
 _ANSWERS = 6  # to each question; a race's history can take megabytes
@@ -64,14 +60,15 @@ class Lab:
 
     @property
     def _prepared(self) -> tuple[Study, Memory]:
-        """Not a cached_property: before Python 3.12, all visitors would share its lock."""
         return self.latest(_study, self.inspection, self.settings.design, self.settings.study)
 
     @property
     def study(self) -> Study:
         return self._prepared[0]
 
-    def ask(self, question: Callable[[Study, *Arguments], Answer], *arguments: *Arguments) -> Answer:
+    def ask[*Arguments, Answer](
+        self, question: Callable[[Study, *Arguments], Answer], *arguments: *Arguments
+    ) -> Answer:
         """The answer for the study. It is forgotten when the study changes."""
         study, memory = self._prepared
         return memory(question, study, *arguments)

@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 from threading import Condition
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any
 
 from cachetools import LRUCache, cached
-
-Arguments = TypeVarTuple("Arguments")
-Answer = TypeVar("Answer")
 
 
 class Memory:
@@ -21,7 +18,9 @@ class Memory:
         self._answers = answers
         self._functions: dict[Callable[..., Any], Callable[..., Any]] = {}
 
-    def __call__(self, function: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+    def __call__[*Arguments, Answer](
+        self, function: Callable[[*Arguments], Answer], *arguments: *Arguments
+    ) -> Answer:
         if function not in self._functions:
             remembering = cached(LRUCache(self._answers), condition=Condition())(function)
             self._functions.setdefault(function, remembering)

@@ -46,7 +46,7 @@ def unpack(text: str) -> Upload:
     stream = zlib.decompressobj()
     try:
         content = stream.decompress(base64.urlsafe_b64decode(text[:MOST_CHARACTERS] + "=="), _MOST_BYTES + 1)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise damaged from None
     if len(content) > _MOST_BYTES or len(text) > MOST_CHARACTERS:
         raise InputError("The link's table is larger than a link may hold. Ask for the file.")

@@ -76,7 +76,7 @@ def _solver(lab: Lab) -> str:
     titles = {name: solver_title(name, lab.selection.has_log_loss) for name in SOLVERS}
     controls.menu("one_solver", "Solver", titles, solver, choose_solver, width=210)
     if solver in penalised_solvers():
-        tip = "scikit-learn's alpha, or for classes 1/C."
+        tip = "scikit-learn's alpha."
         controls.typed_number("penalty", "Penalty", lab.settings.solver.penalty, help=tip, width=150)
     return solver
 

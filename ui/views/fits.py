@@ -49,7 +49,7 @@ def penalties(lab: Lab) -> None:
     """Raw beside the last affine scaler chosen."""
     options = lab.settings.solver
     with st.container(width=520):
-        tip = "The price of a large coefficient: scikit-learn's alpha, or for classes its 1/C."
+        tip = "The price of a large coefficient: scikit-learn's alpha."
         controls.log_slider("penalty", "Penalty", options.penalty, range(-8, 17), tip)
     scalers = "none", _last_affine(lab.scalers)
     found = [
