@@ -17,6 +17,7 @@ from tests.conftest import missing
 BASE = "class/lab"
 _NGINX = """
 daemon off; master_process off; pid nginx.pid; events {}
+user root root;  # ignored unless root starts it; the default group is not on every system
 http {
   access_log off; default_type text/html; root .;
   client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
