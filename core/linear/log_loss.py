@@ -9,6 +9,11 @@ from ..arrays import Array
 from .signed import SignedRows, gram
 
 
+def margins_in(block: Array, v: Array) -> Array:
+    """In the block's precision."""
+    return v.astype(block.dtype) @ block
+
+
 @np.errstate(over="ignore")
 def misses(margins: Array) -> Array:
     """The probability that each row gives to the wrong class."""
@@ -48,12 +53,14 @@ class Objective(NamedTuple):
         loss = sum(float(losses(v @ block).sum()) for block in self.table.blocks())
         return loss + float(np.square(self.penalty @ v).sum()) / 2
 
+    def penalty_gradient(self, v: Array) -> Array:
+        return self.penalty @ v @ self.penalty
+
     def at(self, v: Array, stride: int = 1) -> Point:
         """With a stride, the Hessian is an estimate from one row in so many."""
-        hessian = self.penalty.T @ self.penalty
-        gradient, least_margin = hessian @ v, np.inf
+        gradient, hessian, least_margin = self.penalty_gradient(v), self.penalty.T @ self.penalty, np.inf
         for block in self.table.blocks():
-            margins = v @ block
+            margins = margins_in(block, v)
             wrong = misses(margins)
             gradient -= block @ wrong
             sampled = wrong[::stride]

@@ -88,7 +88,7 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
     features, penalty = basis.factor.without_last, np.zeros(len(basis.kept))
     while True:
         conditioned = _condition(basis, table, penalty)
-        guess = None if penalty.any() else start_for(conditioned.objective, basis)
+        guess = None if penalty.all() else start_for(conditioned.objective, basis)
         found = newton.minimise(conditioned.objective, not penalty.all(), guess)
         if isinstance(found, newton.Minimum):
             return found, conditioned, penalty
@@ -100,9 +100,18 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
         sizes = np.where(features.constant, features.magnitude, features.std)
         running = np.zeros(len(penalty), bool)
         if found.direction is not None:
-            moves = sizes * np.abs(conditioned.to_weights @ found.direction)[-len(sizes) :]
-            running = (moves > 1e-4 * moves.max()) & (penalty == 0)
+            running = _moved(basis, conditioned.to_weights @ found.direction) & (penalty == 0)
         penalty = np.where(running, sizes, penalty) if running.any() else sizes
+
+
+def _moved(basis: Basis, direction: Array) -> Mask:
+    """The features that take part in a direction, by the change in the margins that no other could make.
+
+    Their weights are no guide: those of two nearly equal columns can move far, and cancel.
+    """
+    system = basis.factor.without_last.system(basis.intercept)
+    own_change = (np.abs(direction) / unit_errors(system, None))[-len(basis.kept) :]
+    return np.asarray(own_change > 1e-4 * own_change.max())
 
 
 def _condition(basis: Basis, table: SignedRows, penalty: Array) -> _Conditioned:

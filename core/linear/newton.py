@@ -1,18 +1,19 @@
 """Newton's method for the log loss, which also finds out when there is no minimum."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import Array
+from .factor import invert
 from .log_loss import Objective, Point
 
 _MOST_STEPS = 100
-_USUAL_STEPS = 8  # a search that takes more may be running off to infinity
-_FLAT = 1e-8  # a mean p·(1 − p) so small, along some direction, may be only rounding
+# The mean p·(1 − p), along the direction in which it is least:
+_RUNNING_OFF = 1e-3  # may be on its way to 0
+_FLAT = 1e-8  # may be only rounding
 LAST_STEP = 1e-8  # in margins; the error that is left after it is about its square
 
 
@@ -29,33 +30,34 @@ class Unbounded(NamedTuple):
 
 def minimise(objective: Objective, may_separate: bool, guess: Array | None = None) -> Minimum | Unbounded:
     """From the guess, and from zero if that settles nothing."""
-    start = np.zeros(len(objective.r)) if guess is None else guess
-    for count, (v, step, cholesky) in enumerate(_steps(objective, start)):
-        if guess is not None and _is_flat(objective, cholesky):
-            break
-        if _is_last(objective, v, step):
-            return Minimum(v + step, cholesky)
-        if may_separate and count >= _USUAL_STEPS and _separates(objective, step):
-            return Unbounded(step)
-    return Unbounded(None) if guess is None else minimise(objective, may_separate)
-
-
-def _is_flat(objective: Objective, cholesky: Array) -> bool:
-    """A guess may lie so far along a separating direction that it would pass for a minimum."""
-    pivots = cholesky.diagonal() / objective.r.diagonal()
-    return bool(np.square(pivots).min() < _FLAT * objective.table.rows)
-
-
-def _steps(objective: Objective, start: Array) -> Iterator[tuple[Array, Array, Array]]:
-    """The weights, the step from them and the Hessian's Cholesky factor, while a minimum may exist."""
-    point = objective.at(start)
+    point = objective.at(np.zeros(len(objective.r)) if guess is None else guess)
     for _ in range(_MOST_STEPS):
+        if may_separate and point.least_margin > 0:
+            return Unbounded(None)
         cholesky, failed = lapack.dpotrf(point.hessian)
-        if failed or (point.least_margin > 0 and not len(objective.penalty)):
-            return
+        if failed:
+            break
+        bend = _least_bend(objective, cholesky)
+        if guess is not None and bend < _FLAT:
+            break  # so far along a separating direction, a guess would pass for a minimum
         step = -lapack.dpotrs(cholesky, point.gradient)[0]
-        yield point.v, step, cholesky
+        if _is_last(objective, point.v, step):
+            return Minimum(point.v + step, cholesky)
+        if may_separate and bend < _RUNNING_OFF and (unbounded := _along(objective, step)):
+            return unbounded
         point = _descend(objective, point, step)
+    return Unbounded(_flattest(objective, point)) if guess is None else minimise(objective, may_separate)
+
+
+def _least_bend(objective: Objective, cholesky: Array) -> float:
+    pivots = cholesky.diagonal() / objective.r.diagonal()
+    return float(np.square(pivots).min()) / objective.table.rows
+
+
+def _flattest(objective: Objective, point: Point) -> Array:
+    """The direction in which the loss bends least. A long step may leave it no bend there at all."""
+    inverse = invert(objective.r)
+    return np.asarray(inverse @ np.linalg.eigh(inverse.T @ point.hessian @ inverse).eigenvectors[:, 0])
 
 
 def _is_last(objective: Objective, v: Array, step: Array) -> bool:
@@ -78,21 +80,27 @@ def _descend(objective: Objective, point: Point, step: Array) -> Point:
     return objective.at(v) if halvings else following
 
 
-def _separates(objective: Objective, direction: Array) -> bool:
-    """Whether going this way widens some margins, narrows none, and costs no penalty."""
-    changes = [direction @ block for block in objective.table.blocks()]
-    negligible = 1e-7 * max(change.max() for change in changes)
-    is_free = np.abs(objective.penalty @ direction).max(initial=0) <= negligible
-    if not is_free or min(change.min() for change in changes) < -negligible:
-        return False
-    return not _narrows_in_proportion(objective, direction)
+def _along(objective: Objective, step: Array) -> Unbounded | None:
+    """If the step widens some margins or all, narrows none, and costs no penalty.
+
+    Where the loss falls as e^−t, Newton's step widens t by 1. A much shorter one is closing in on a minimum.
+    """
+    changes = [step @ block for block in objective.table.blocks()]
+    least, most = min(change.min() for change in changes), max(change.max() for change in changes)
+    negligible = 1e-7 * most
+    is_free = np.abs(objective.penalty @ step).max(initial=0) <= negligible
+    if most < 0.5 or least < -negligible or not is_free:
+        return None
+    if least > negligible:
+        return Unbounded(None)
+    parts = np.abs(step) * np.linalg.norm(objective.r, axis=0)
+    main = np.where(parts > 100 * negligible, step, 0.0)
+    return None if _narrows_in_proportion(objective, main) else Unbounded(step)
 
 
-def _narrows_in_proportion(objective: Objective, direction: Array) -> bool:
-    """Whether the direction's main weights narrow a margin by much, for the size of that row's values.
+def _narrows_in_proportion(objective: Objective, step: Array) -> bool:
+    """Whether it narrows a margin by much, for the size of that row's values.
 
     Beside one wild value, the changes of all other rows look negligible.
     """
-    parts = np.abs(direction) * np.linalg.norm(objective.r, axis=0)
-    main = np.where(parts > 1e-6 * parts.max(), direction, 0.0)
-    return any((2 * main @ block < -np.abs(main) @ np.abs(block)).any() for block in objective.table.blocks())
+    return any((2 * step @ block < -np.abs(step) @ np.abs(block)).any() for block in objective.table.blocks())

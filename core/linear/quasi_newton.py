@@ -1,25 +1,23 @@
 """A start for Newton's method. Where Hessians are dear, it leaves only one step to take."""
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 from scipy.linalg import lapack
 
 from ..arrays import Array
 from .basis import Basis
 from .factor import invert
-from .log_loss import Objective, misses
+from .log_loss import Objective, margins_in, misses
 from .newton import LAST_STEP
 
 _DEAR_HESSIAN = 25_000  # cells
-_MOST_STEPS = 30
+_MOST_STEPS = 18
 _ROWS_PER_WEIGHT = 300  # of a sample whose Hessian is good enough
 # Lengths, in margins:
 _LONGEST_STEP = 2.0  # as no line search guards a step
 _NEAR = 0.3  # a Hessian from farther away is out of date
-_FINE_STEP = 1e-5  # what is left after it is too small for a sigmoid in single precision
+_FINE_STEP = 1e-5  # what is left after it is too small for single precision
 
 
 def start_for(objective: Objective, basis: Basis) -> Array | None:
@@ -47,8 +45,9 @@ def _discriminant(basis: Basis) -> Array:
 
 
 def approach(objective: Objective, v: Array) -> Array | None:
-    """The minimum by BFGS from v, or None if that does not get there."""
-    gradient, bend, hessian_times_v = _survey(objective, v)
+    """BFGS from v, to the minimum or some way along a separating direction. None if it breaks down."""
+    rough = objective._replace(table=objective.table.rounded())
+    gradient, bend, hessian_times_v = _survey(rough, v)
     even_cholesky = math.sqrt(bend) * objective.r  # of the Hessian, if all rows bent the loss alike
     inverse_hessian, travelled, last_length = _inverse(even_cholesky), 0.0, math.inf
     if v.any():  # rows far along v bend it least, so that is where the even Hessian is most wrong
@@ -63,27 +62,28 @@ def approach(objective: Objective, v: Array) -> Array | None:
         v, last_gradient, last_length = v + step, gradient, length
         travelled += length
         if travelled <= _NEAR:
-            gradient = _gradient(objective, v, np.float32 if length > _FINE_STEP else np.float64)
+            gradient = _gradient(rough if length > _FINE_STEP else objective, v)
             inverse_hessian = _updated(inverse_hessian, step, gradient - last_gradient)
-        elif sampled := _sampled(objective, v, even_cholesky):
+        elif sampled := _sampled(rough, v, even_cholesky):
             (gradient, inverse_hessian), travelled = sampled, 0.0
         else:
-            break
-    return None
+            return None
+    return v
 
 
-def _gradient(objective: Objective, v: Array, precision: DTypeLike) -> Array:
-    gradient = np.zeros(len(v))
+def _gradient(objective: Objective, v: Array) -> Array:
+    gradient = objective.penalty_gradient(v)
     for block in objective.table.blocks():
-        gradient -= block @ misses((v @ block).astype(precision, copy=False))
+        gradient -= block @ misses(margins_in(block, v))
     return gradient
 
 
 def _survey(objective: Objective, v: Array) -> tuple[Array, float, Array]:
     """The gradient, the sum of the rows' second derivatives p·(1 − p), and the Hessian times v."""
-    gradient, bend, hessian_times_v = np.zeros(len(v)), 0.0, np.zeros(len(v))
+    gradient = objective.penalty_gradient(v)
+    bend, hessian_times_v = 0.0, gradient.copy()
     for block in objective.table.blocks():
-        margins: NDArray[Any] = (v @ block).astype(np.float32)
+        margins = margins_in(block, v)
         wrong = misses(margins)
         bends = wrong * (1 - wrong)
         gradient -= block @ wrong

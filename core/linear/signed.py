@@ -48,6 +48,10 @@ class SignedRows(NamedTuple):
 
         return self._replace(blocks=blocks).kept()
 
+    def rounded(self) -> SignedRows:
+        """In single precision, in which a pass takes half the time."""
+        return self._replace(blocks=lambda: (block.astype(np.float32) for block in self.blocks())).kept()
+
     def kept(self) -> SignedRows:
         """With its blocks worked out once, if they have memory of their own."""
         if self.rows * self.width > _MOST_KEPT_CELLS:
