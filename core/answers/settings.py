@@ -1,7 +1,7 @@
 """All that can be chosen, in one record: what a link, a command line or a visitor's page holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..datasets.catalog import DATASETS
@@ -62,7 +62,7 @@ class Settings:
     page: PageOptions = field(default_factory=PageOptions)
 
     def _groups(self) -> dict[str, Options]:
-        return {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        return vars(self)
 
     def change(self, **values: Any) -> Settings:
         """A copy with these values checked and set. None restores a default."""
@@ -73,7 +73,7 @@ class Settings:
     def taking(self, values: Mapping[str, Any]) -> Settings:
         """A copy with those of the values that are options."""
         changed: dict[str, Any] = {name: group.taking(values) for name, group in self._groups().items()}
-        return replace(self, **changed)
+        return Settings(**changed)
 
     def values(self) -> dict[str, Any]:
         return {name: value for group in self._groups().values() for name, value in group.values().items()}

@@ -88,7 +88,7 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
     features, penalty = basis.factor.without_last, np.zeros(len(basis.kept))
     while True:
         conditioned = _condition(basis, table, penalty)
-        guess = None if penalty.all() else start_for(conditioned.objective, basis)
+        guess = start_for(conditioned.objective, basis)
         found = newton.minimise(conditioned.objective, not penalty.all(), guess)
         if isinstance(found, newton.Minimum):
             return found, conditioned, penalty

@@ -12,11 +12,11 @@ from .log_loss import Objective, margins_in, misses
 from .newton import LAST_STEP
 
 _DEAR_HESSIAN = 25_000  # cells
-_MOST_STEPS = 18
-_ROWS_PER_WEIGHT = 300  # of a sample whose Hessian is good enough
+_MOST_STEPS = 15
+_ROWS_PER_WEIGHT = 200  # of a sample whose Hessian is good enough
 # Lengths, in margins:
 _LONGEST_STEP = 2.0  # as no line search guards a step
-_NEAR = 0.3  # a Hessian from farther away is out of date
+_NEAR = 0.5  # a Hessian from farther away is out of date
 _FINE_STEP = 1e-5  # what is left after it is too small for single precision
 
 
@@ -25,7 +25,7 @@ def start_for(objective: Objective, basis: Basis) -> Array | None:
         v = invert(objective.r) @ _discriminant(basis)
         is_dear = objective.table.rows * len(v) >= _DEAR_HESSIAN
         near = approach(objective, v) if is_dear else v
-    return near if near is not None and np.isfinite(near).all() else None
+    return near if np.isfinite(near).all() else None
 
 
 def _discriminant(basis: Basis) -> Array:
@@ -44,8 +44,8 @@ def _discriminant(basis: Basis) -> Array:
     return np.concatenate(([intercept * np.sign(factor.r[0, 0])], slopes))
 
 
-def approach(objective: Objective, v: Array) -> Array | None:
-    """BFGS from v, to the minimum or some way along a separating direction. None if it breaks down."""
+def approach(objective: Objective, v: Array) -> Array:
+    """Quasi-Newton steps from v, to the minimum or some way along a separating direction."""
     rough = objective._replace(table=objective.table.rounded())
     gradient, bend, hessian_times_v = _survey(rough, v)
     even_cholesky = math.sqrt(bend) * objective.r  # of the Hessian, if all rows bent the loss alike
@@ -67,7 +67,7 @@ def approach(objective: Objective, v: Array) -> Array | None:
         elif sampled := _sampled(rough, v, even_cholesky):
             (gradient, inverse_hessian), travelled = sampled, 0.0
         else:
-            return None
+            break
     return v
 
 
@@ -110,8 +110,9 @@ def _inverse(cholesky: Array) -> Array:
 
 
 def _updated(inverse_hessian: Array, step: Array, change: Array) -> Array:
-    """BFGS: the least change after which it takes the gradient's `change` to the `step` that made it."""
-    bend = step @ change
-    turned = inverse_hessian @ change / bend
-    half = step[:, None] * ((1 + change @ turned) / (2 * bend) * step - turned)
-    return np.asarray(inverse_hessian + half + half.T)
+    """McCormick's update, after which it takes the gradient's `change` to the `step` that made it.
+
+    With no line search it needs no more steps than BFGS, and each costs less.
+    """
+    miss = step - inverse_hessian @ change
+    return np.asarray(inverse_hessian + miss[:, None] * (step / (step @ change)))

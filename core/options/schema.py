@@ -50,9 +50,9 @@ class Options:
     def taking(self, values: Mapping[str, Any]) -> Self:
         """A copy with those of the values that are its own, checked."""
         own = {
-            name: option.parse(values[name])
-            for name, option in self.declared().items()
-            if name in values and values[name] is not getattr(self, name)
+            name: self.declared()[name].parse(values[name])
+            for name, value in vars(self).items()
+            if values.get(name, value) is not value
         }
         return replace(self, **own) if own else self
 
