@@ -16,7 +16,7 @@ from .facts import Separable
 from .log_loss import Objective, losses, misses
 from .problem import Loss, Problem, Scores, unit_errors
 from .quasi_newton import start_for
-from .signed import SignedRows, is_well_conditioned
+from .signed import SignedRows, entanglement, is_well_conditioned
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +86,10 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
     It is scikit-learn's default, alpha = 1, on the standardised feature.
     """
     features, penalty = basis.factor.without_last, np.zeros(len(basis.kept))
+    may_separate = True
     while True:
         conditioned = _condition(basis, table, penalty)
-        guess = start_for(conditioned.objective, basis)
-        found = newton.minimise(conditioned.objective, not penalty.all(), guess)
+        found = newton.minimise(conditioned.objective, may_separate, start_for(conditioned.objective, basis))
         if isinstance(found, newton.Minimum):
             return found, conditioned, penalty
         if penalty.all():
@@ -97,40 +97,59 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
                 "Logistic regression finds no answer on these columns. "
                 "Clip the outliers, or use fewer features."
             )
-        sizes = np.where(features.constant, features.magnitude, features.std)
         running = np.zeros(len(penalty), bool)
         if found.direction is not None:
-            running = _moved(basis, conditioned.to_weights @ found.direction) & (penalty == 0)
+            direction = _main_weights(conditioned, found.direction)
+            if may_separate and _narrows_in_proportion(basis, table, direction):
+                may_separate = False  # a wild value's row has a long way to go, but the search will end
+                continue
+            running = (direction[-len(penalty) :] != 0) & (penalty == 0)
+        sizes = np.where(features.constant, features.magnitude, features.std)
         penalty = np.where(running, sizes, penalty) if running.any() else sizes
+        may_separate = not penalty.all()
 
 
-def _moved(basis: Basis, direction: Array) -> Mask:
-    """The features that take part in a direction, by the change in the margins that no other could make.
+def _main_weights(conditioned: _Conditioned, direction: Array) -> Array:
+    """The direction in the centred columns, with 0 for those that take no real part in it.
 
-    Their weights are no guide: those of two nearly equal columns can move far, and cancel.
+    A column counts by the change in the margins that no other could make. Its weight is no guide: those of
+    two nearly equal columns can move far, and cancel.
     """
-    system = basis.factor.without_last.system(basis.intercept)
-    own_change = (np.abs(direction) / unit_errors(system, None))[-len(basis.kept) :]
-    return np.asarray(own_change > 1e-4 * own_change.max())
+    objective, to_weights, from_weights = conditioned
+    weights = to_weights @ direction
+    own_change = np.abs(weights) / unit_errors(objective.r @ from_weights, None)
+    return np.where(own_change > 1e-4 * own_change.max(), weights, 0.0)
+
+
+def _narrows_in_proportion(basis: Basis, table: SignedRows, direction: Array) -> bool:
+    """Whether it narrows a margin by much, for the size of that row's values.
+
+    Beside one wild value, the changes of all other rows look negligible.
+    """
+    blocks = (block[_places(basis)] for block in table.fill())
+    return any((2 * direction @ block < -np.abs(direction) @ np.abs(block)).any() for block in blocks)
+
+
+def _places(basis: Basis) -> list[int]:
+    """Of its columns in [1, X]."""
+    slopes = [j + 1 for j in basis.kept]
+    return [0, *slopes] if basis.intercept else slopes
 
 
 def _condition(basis: Basis, table: SignedRows, penalty: Array) -> _Conditioned:
-    """The centred columns will do, unless they are close to dependent. Then R⁻¹ makes them orthogonal."""
-    features, places = basis.factor.without_last, [j + 1 for j in basis.kept]
-    if basis.intercept:
-        r, places = features.shifted(table.centre[basis.kept]), [0, *places]
-    else:
-        r = features.system(intercept=False)
+    """The centred columns will do, unless they are close to dependent. Then those are made orthogonal."""
+    features, places = basis.factor.without_last, _places(basis)
+    r = features.shifted(table.centre[basis.kept]) if basis.intercept else features.system(intercept=False)
     identity, root = np.eye(len(r)), math.sqrt(table.rows)
     penalty_rows = (identity[-len(penalty) :] * penalty[:, None])[penalty > 0]
     if is_well_conditioned(r):
         rows = table if len(places) == table.width else table.turned(places, identity)
         return _Conditioned(Objective(rows, r / root, penalty_rows), identity, identity)
     r = (triangle(np.vstack((r, penalty_rows))) if penalty.any() else r) / root
-    inverse = invert(r)
-    return _Conditioned(
-        Objective(table.turned(places, inverse), identity, penalty_rows @ inverse), inverse, r
-    )
+    from_weights = entanglement(r)
+    turn = invert(from_weights)
+    objective = Objective(table.turned(places, turn), r @ turn, penalty_rows @ turn)
+    return _Conditioned(objective, turn, from_weights)
 
 
 def class_scores(blocks_of_margins: Iterable[Array]) -> Scores:

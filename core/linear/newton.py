@@ -91,16 +91,4 @@ def _along(objective: Objective, step: Array) -> Unbounded | None:
     is_free = np.abs(objective.penalty @ step).max(initial=0) <= negligible
     if most < 0.5 or least < -negligible or not is_free:
         return None
-    if least > negligible:
-        return Unbounded(None)
-    parts = np.abs(step) * np.linalg.norm(objective.r, axis=0)
-    main = np.where(parts > 100 * negligible, step, 0.0)
-    return None if _narrows_in_proportion(objective, main) else Unbounded(step)
-
-
-def _narrows_in_proportion(objective: Objective, step: Array) -> bool:
-    """Whether it narrows a margin by much, for the size of that row's values.
-
-    Beside one wild value, the changes of all other rows look negligible.
-    """
-    return any((2 * step @ block < -np.abs(step) @ np.abs(block)).any() for block in objective.table.blocks())
+    return Unbounded(None if least > negligible else step)

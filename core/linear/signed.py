@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import Array, Columns, stack
-from .factor import Extremes, Factor, extremes, factorize, invert, recentre
+from ..arrays import Array, Columns, Mask, stack
+from .factor import Extremes, Factor, extremes, factorize, invert, recentre, triangle
 
 _MOST_KEPT_CELLS = 25_000_000  # more are worked out again at each pass, to spare memory
 _BLOCK_ROWS, _BLOCK_CELLS = 16_800, 280_000  # NumPy broadcasts over much shorter rows at half the speed
@@ -108,11 +108,26 @@ def factor_of(table: SignedRows, columns: Columns, known: Extremes) -> Factor:
 
 
 def is_well_conditioned(r: Array) -> bool:
-    """Whether sums of products of R's columns keep their digits: none has its variance much inflated."""
-    with np.errstate(all="ignore"):
-        sizes = np.sqrt(np.square(r).sum(axis=0))
-        inflation = np.square(sizes[:, None] * invert(r)).sum(axis=1)
-        return bool(inflation.max() <= _MOST_INFLATION and np.abs(np.log10(sizes)).max() <= _SAFE_EXPONENT)
+    """Whether sums of products of R's columns keep their digits."""
+    return bool(_stand_alone(r).all())
+
+
+@np.errstate(all="ignore")
+def _stand_alone(r: Array) -> Mask:
+    """The columns whose variance is not much inflated by the others, and whose size is safe."""
+    sizes = np.sqrt(np.square(r).sum(axis=0))
+    inflation = np.square(sizes[:, None] * invert(r)).sum(axis=1)
+    return np.asarray((inflation <= _MOST_INFLATION) & (np.abs(np.log10(sizes)) <= _SAFE_EXPONENT))
+
+
+def entanglement(r: Array) -> Array:
+    """A triangle whose inverse makes R's nearly dependent columns orthogonal, and only scales the rest.
+
+    A column with a wild value is among the rest: mixed with others, its other rows would lose their digits.
+    """
+    tangled, matrix = ~_stand_alone(r), np.diag(np.linalg.norm(r, axis=0))
+    matrix[np.ix_(tangled, tangled)] = triangle(r[:, tangled])
+    return matrix
 
 
 def gram(block: Array) -> Array:
