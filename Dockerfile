@@ -1,4 +1,4 @@
-FROM python:3.15-slim
+FROM python:3.14-slim
 
 ENV PORT=8501 \
     SCALELAB_MEMORY_MB=690 \

@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cli import summaries
 from cli.inputs import open_input
@@ -17,15 +17,11 @@ from core.api.table import Table
 from core.api.warmup import COMPILING
 from core.compiled import interpreting, on_compile
 from core.errors import InputError
-lazy from core.answers.models import choose
-lazy from core.api.comparing import compare_frame
-lazy from core.api.verdicts import comparison_of
-lazy from core.export.files import File, fit_files, model_files
-lazy from core.export.folder import write_folder
-lazy from core.export.report import Origin
-lazy from core.models.findings import Finding
-lazy from core.models.sample import Sample
-lazy from core.models.workers import shared_workers
+
+if TYPE_CHECKING:
+    from core.export.files import File
+    from core.models.findings import Finding
+    from core.models.sample import Sample
 
 _FEW_CELLS = 24_000  # fitting these in plain Python is quicker than loading Numba
 
@@ -53,10 +49,15 @@ def fit(arguments: Namespace) -> str:
 
 
 def _compare(table: Table, settings: Settings) -> tuple[Sample, dict[str, Finding]]:
+    from core.api.comparing import compare_frame
+    from core.models.workers import shared_workers
+
     return compare_frame(table.frame, settings, run=shared_workers().run)
 
 
 def compare(arguments: Namespace) -> str:
+    from core.api.verdicts import comparison_of
+
     table, settings = open_input(arguments)
     sample, findings = _compare(table, settings)
     if arguments.json:
@@ -65,6 +66,10 @@ def compare(arguments: Namespace) -> str:
 
 
 def _files(arguments: Namespace) -> dict[str, File]:
+    from core.answers.models import choose
+    from core.export.files import fit_files, model_files
+    from core.export.report import Origin
+
     table, settings = open_input(arguments)
     origin, name = Origin(settings, arguments.source, table.notes), settings.picks.model
     if name is None:
@@ -76,6 +81,8 @@ def _files(arguments: Namespace) -> dict[str, File]:
 
 
 def export(arguments: Namespace) -> str:
+    from core.export.folder import write_folder
+
     files = _files(arguments)
     write_folder(arguments.out, files, Path(arguments.source), arguments.force)
     return "\n".join(str(arguments.out / name) for name in files)

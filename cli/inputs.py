@@ -15,7 +15,6 @@ from core.errors import InputError
 from core.options.parsers import to_text
 from core.text.command import flag
 from core.wording import join, quote
-lazy from core.api.reading import file_table
 
 _DESCENT_OPTIONS = ("learning_rate", "epochs", "batch_size", "momentum", "scale_target")
 _COLUMN_LISTS = ("features", "categories")
@@ -47,6 +46,8 @@ def _table(source: str, settings: Settings) -> Table:
         raise InputError(
             f"There is no file {quote(source)}, and no such dataset. The datasets are {join(DATASETS, 20)}."
         )
+    from core.api.reading import file_table
+
     return file_table(source, settings.reader)
 
 

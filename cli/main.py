@@ -4,12 +4,8 @@ import io
 import os
 import sys
 from typing import TextIO
-lazy from importlib.metadata import version
 
 from core.errors import InputError
-lazy from cli.arguments import parse
-lazy from cli.commands import COMMANDS
-lazy from cli.serving import serve
 
 USAGE = """\
 ScaleLab shows what feature scaling does to a model, on your own data.
@@ -64,9 +60,17 @@ def _dispatch(arguments: list[str]) -> None:
     if first in ("-h", "--help", "help"):
         print(USAGE)
     elif first == "--version":
+        from importlib.metadata import version
+
         print(version("scalelab"))
     elif first.startswith("-"):
+        from cli.serving import serve
+
         serve(arguments)
     else:
+        from cli.arguments import parse
+
         parsed = parse(first, arguments[1:])
+        from cli.commands import COMMANDS
+
         print(COMMANDS[first](parsed))

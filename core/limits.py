@@ -11,8 +11,6 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-lazy from joblib import cpu_count
-
 from .errors import InputError
 from .wording import beside_limit, quote
 
@@ -97,6 +95,8 @@ def fit_to_memory() -> None:
 
 def workers() -> int:
     """How many processes may compare models, in half the spare memory. With 1, this process does it."""
+    from joblib import cpu_count
+
     fitting = (MEMORY.total - _SERVER) / 2 / _WORKER
     return int(_setting("SCALELAB_JOBS", max(1, min(4, cpu_count(), fitting))))
 

@@ -38,7 +38,7 @@ def host(monkeypatch):
     """Fit this process's limits to a host of eight cores, for one test."""
     monkeypatch.setattr(limits, "MEMORY", limits.Memory())
     monkeypatch.setattr(room, "_HELD", WeakSet())
-    monkeypatch.setattr(limits, "cpu_count", lambda: 8)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
     monkeypatch.delenv("SCALELAB_JOBS", raising=False)
     for limit in LIMITS:
         monkeypatch.setattr(limit, "most", limit.most)

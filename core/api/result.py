@@ -14,8 +14,6 @@ from ..linear.problem import Loss, Scores
 from ..text.fits import explanation
 from ..text.notes import notes
 from ..wording import sentences, strict
-lazy from ..figures.fits import of_result
-lazy from ..markup import notebook
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,9 +93,13 @@ class Result:
 
     def plot(self) -> Any:
         """A Plotly figure: a descent's loss, or the largest effects of a direct fit."""
+        from ..figures.fits import of_result
+
         return of_result(self._fit)
 
     def _repr_html_(self) -> str:
+        from ..markup import notebook
+
         return notebook.fit(self._fit)
 
     def __repr__(self) -> str:

@@ -11,13 +11,17 @@ from ..models.verdict import Status, Verdict
 from ..text import models as text
 from ..text.notes import notes
 from ..wording import sentences, strict
-lazy from ..figures.verdicts import scores as plot_scores
-lazy from ..markup import notebook
 
 
 def _listed(record: Any) -> dict[str, Any]:
     """Ready for strict JSON."""
     return {spec.name: strict(getattr(record, spec.name)) for spec in fields(record) if spec.compare}
+
+
+def _plot(findings: dict[str, Finding]) -> Any:
+    from ..figures.verdicts import scores
+
+    return scores(findings)
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,11 @@ class ModelVerdict:
 
     def plot(self) -> Any:
         """A Plotly figure of its score under each scaler."""
-        return plot_scores({"": self._finding})
+        return _plot({"": self._finding})
 
     def _repr_html_(self) -> str:
+        from ..markup import notebook
+
         return notebook.model(self._finding, text.headline({"": self._finding}).answer, self.notes)
 
 
@@ -65,6 +71,8 @@ class Diagnosis(ModelVerdict):
     rows_used: int
 
     def _repr_html_(self) -> str:
+        from ..markup import notebook
+
         return notebook.model(self._finding, self.headline, self.notes)
 
 
@@ -90,9 +98,11 @@ class Comparison:
 
     def plot(self) -> Any:
         """A Plotly figure of each model's score, raw and scaled."""
-        return plot_scores(self._findings)
+        return _plot(self._findings)
 
     def _repr_html_(self) -> str:
+        from ..markup import notebook
+
         return notebook.comparison(self._findings, self.notes)
 
 

@@ -3,14 +3,16 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import EPS, Array, Columns
 from ..libraries import sklearn
 from . import penalties
-lazy from .scaled import ScaledProblem  # listing the solvers, as `--help` does, need not load SciPy
+
+if TYPE_CHECKING:  # listing the solvers, as `--help` does, need not load SciPy
+    from .scaled import ScaledProblem
 
 type Solve = Callable[[ScaledProblem, Columns], Array]  # from the problem and its [X, y] to scaled weights
 type Maker = Callable[[ScaledProblem], Any]  # of the scikit-learn estimator for a problem

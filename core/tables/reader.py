@@ -17,8 +17,6 @@ from .layout import Layout, find_layout
 from .rows import data_rows
 from .strings import arrow_strings
 from .totals import drop_totals
-lazy from .parquet import read_parquet
-lazy from .workbook import read_sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +36,14 @@ def read(file: File, options: ReaderOptions) -> Reading:
     facts: list[Fact] = []
     content = load(file, facts)
     if content.is_parquet:
+        from .parquet import read_parquet  # its library takes long to load
+
         cells = read_parquet(content.data[:], facts)
         frame, _ = type_columns(cells, Evidence(options.decimal), options.missing, facts)
         return Reading(_finished(frame, facts), facts, {}, [])
     if content.is_workbook:
+        from .workbook import read_sheet  # its library takes long to load
+
         sheet = read_sheet(content.data[:], options.sheet, facts)
         frame, choices = _read_text(open_text(Content(sheet.csv), "comma"), options, facts)
         sheet.check_calculated(frame.index)
@@ -59,6 +61,8 @@ def as_text(file: File, sheet: str | None) -> tuple[bytes, bool]:
     """The text that `read` finds the table in, and whether that is a workbook's sheet as CSV."""
     content = load(file, [])
     if content.is_workbook:
+        from .workbook import read_sheet
+
         return read_sheet(content.data[:], sheet, []).csv, True
     if not content.is_text:
         raise InputError("A Parquet file holds no text to share. Save the table as CSV.")

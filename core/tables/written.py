@@ -19,8 +19,6 @@ from .files import Content, File, decode, load
 from .layout import find_layout
 from .rows import data_rows
 from .words import DATE_NAME
-lazy from .parquet import read_parquet
-lazy from .workbook import read_sheet
 
 _ORDERS = {"with the day first": True, "with the month first": False}
 
@@ -77,8 +75,12 @@ def read_written(file: File, options: ReaderOptions) -> Written:
     facts: list[Fact] = []
     content = load(file, facts)
     if content.is_parquet:
+        from .parquet import read_parquet  # its library takes long to load
+
         return _filled(Written(read_parquet(content.data[:], facts), Evidence(options.decimal), [], facts))
     if content.is_workbook:
+        from .workbook import read_sheet  # its library takes long to load
+
         sheet = read_sheet(content.data[:], options.sheet, facts)
         written = _of_text(open_text(Content(sheet.csv), "comma"), options, facts)
         sheet.check_calculated(written.cells.index)
