@@ -204,7 +204,7 @@ SCALERS = {
         _power,
         lambda sk, own: [sk.PowerTransformer()],
         adjective="power-transformed",
-        work=600,
+        work=1700,  # SciPy is slowest on columns of one sign
         **_RESHAPES,
     ),
     "quantile": Scaler(
