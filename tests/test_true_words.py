@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from core.answers.steps import steps
 from core.descent.cures import Remedy
 from core.descent.optimizers import OPTIMIZERS
 from core.figures.runs import loss_scale
+from core.options.groups import SolverOptions
 from core.text import descent, headlines
 from core.text.fits import scaled_columns
 from core.wording import apart, beside_limit, some_of
@@ -230,3 +232,10 @@ def test_a_raced_run_lists_the_steps_of_a_lone_one(epochs):
     (raced,) = race(study, ["standard"], ["adam"], options).fits
     assert raced.run.trace.gradients.size == 0
     assert steps(study, raced).equals(steps(study, study.fit("standard", "adam", options)))
+
+
+def test_a_solver_that_loses_digits_under_several_scalers_is_named_once():
+    study, best = study_and_fit(load_dataset("two_classes").frame, target="buys")
+    short = study.fits(["standard", "minmax"], ["sklearn"], SolverOptions())
+    said = " ".join(headlines.direct(best, [replace(best, solver="sklearn"), *short]))
+    assert "scikit-learn on standardised and min-max scaled columns loses digits." in said

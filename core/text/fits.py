@@ -14,7 +14,7 @@ from ..linear.solvers import DIRECT_SOLVERS, REFERENCE
 from ..models.sample import Sample
 from ..prepare.facts import GapsFilled
 from ..scaling.scalers import SCALERS
-from ..wording import count, equation, number, percent, quote
+from ..wording import count, equation, join, number, percent, quote
 from . import descent
 from .notes import Fact, caveats, notes
 
@@ -50,12 +50,14 @@ def solver_title(solver: str, has_classes: bool = False) -> str:
     return (entry.title_for_classes if has_classes else None) or entry.title
 
 
-def scaled_columns(scaler: str) -> str:
-    """`raw columns`, `standardised columns`, `min-max scaled columns`. A scaler's name is no adjective."""
+def scaled_columns(*scalers: str) -> str:
+    """`raw columns`, `standardised and min-max scaled columns`. A scaler's name is no adjective."""
+    return f"{join(map(_adjective, scalers))} columns"
+
+
+def _adjective(scaler: str) -> str:
     entry = SCALERS[scaler]
-    if scaler == "none":
-        return "raw columns"
-    return f"{entry.adjective or f'{entry.title.lower()} scaled'} columns"
+    return "raw" if scaler == "none" else entry.adjective or f"{entry.title.lower()} scaled"
 
 
 def title(scaler: str, solver: str, has_classes: bool = False) -> str:

@@ -9,7 +9,7 @@ from ..answers.overview import Matters, Overview
 from ..descent.run import Outcome
 from ..wording import about, count, join, quote, sentences
 from . import descent
-from .fits import loss, solver_title, title_of, words
+from .fits import loss, scaled_columns, solver_title, title_of, words
 
 
 class Headline(NamedTuple):
@@ -88,11 +88,9 @@ def _fooled(fits: Sequence[Fit]) -> list[str]:
     found = []
     for solver in dict.fromkeys(fit.solver for fit in fits):
         own = [fit for fit in fits if fit.solver == solver]
-        inaccurate = [fit for fit in own if fit.outcome == Outcome.INACCURATE]
-        if len(inaccurate) == len(own) > 1:
-            found.append(f"{solver_title(solver, own[0].problem.has_classes)} under each scaler")
-        else:
-            found += map(title_of, inaccurate)
+        if scalers := [fit.scaler for fit in own if fit.outcome == Outcome.INACCURATE]:
+            where = "under each scaler" if len(scalers) == len(own) > 1 else f"on {scaled_columns(*scalers)}"
+            found.append(f"{solver_title(solver, own[0].problem.has_classes)} {where}")
     return found
 
 
