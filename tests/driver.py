@@ -166,8 +166,12 @@ class Visitor:
             self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
 
     def unfold(self, title):
+        """While it grows, a click on what it holds can miss."""
         self.page.get_by_text(title).first.click()
         self.page.wait_for_timeout(400)
+        self.page.wait_for_function(
+            "[...document.querySelectorAll('details')].every(box => !box.getAnimations().length)"
+        )
 
     def box(self, label):
         return self.page.get_by_label(label, exact=True).and_(self.page.locator("input")).first
