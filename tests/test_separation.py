@@ -61,12 +61,12 @@ def test_a_step_that_overshoots_along_a_label_does_not_get_all_weights_penalised
     assert penalised(frame) == unbounded(frame)
 
 
-@pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("difference", [1, 1e-2, 1e-6])
-def test_a_wild_value_is_no_separation_however_close_two_other_columns_are(seed, difference):
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize(("shared", "own"), [(0, 1), (1, 1), (1, 1e-2), (1, 1e-6)])
+def test_a_wild_value_is_no_separation_however_close_two_other_columns_are(seed, shared, own):
     random = np.random.default_rng(seed)
     x = np.exp(random.normal(size=(2000, 3)))
-    x[:, 2] = x[:, 1] + difference * x[:, 2]
+    x[:, 2] = shared * x[:, 1] + own * x[:, 2]
     y = random.logistic(size=2000) < 10 * (x - x.mean(axis=0)) @ [1, -1, 0.5]
     x[0, 0] = 10 ** random.uniform(6, 10) * (2 * y[0] - 1)
     assert penalised(pd.DataFrame(x).add_prefix("x").assign(y=1 * y)) == []

@@ -124,7 +124,8 @@ def _main_weights(conditioned: _Conditioned, direction: Array) -> Array:
 def _narrows_in_proportion(basis: Basis, table: SignedRows, direction: Array) -> bool:
     """Whether it narrows a margin by much, for the size of that row's values.
 
-    Beside one wild value, the changes of all other rows look negligible.
+    Beside one wild value, the changes of all other rows look negligible. It refills the table's memory, so
+    the columns must be conditioned again.
     """
     blocks = (block[_places(basis)] for block in table.fill())
     return any((2 * direction @ block < -np.abs(direction) @ np.abs(block)).any() for block in blocks)
