@@ -157,8 +157,7 @@ def named_series(frame: pd.DataFrame) -> list[tuple[str, pd.Series]]:
     if len(set(labels)) < len(labels):
         twice = dict.fromkeys(name for name in labels if labels.count(name) > 1)
         raise InputError(f"{names(twice)} names two columns. Rename one.")
-    by_place = frame.set_axis(pd.RangeIndex(len(labels)), axis=1)  # pandas is slow to look up a name
-    return [(labels[j], series) for j, series in by_place.items()]
+    return [(name, series) for name, (_, series) in zip(labels, frame.items())]
 
 
 def _give(drafts: dict[str, _Draft], item: str) -> None:
