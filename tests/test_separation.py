@@ -70,3 +70,40 @@ def test_a_wild_value_is_no_separation_however_close_two_other_columns_are(seed,
     y = random.logistic(size=2000) < 10 * (x - x.mean(axis=0)) @ [1, -1, 0.5]
     x[0, 0] = 10 ** random.uniform(6, 10) * (2 * y[0] - 1)
     assert penalised(pd.DataFrame(x).add_prefix("x").assign(y=1 * y)) == []
+
+
+def with_wild_row(seed, columns, twin=None):
+    """Its last row is far out in these columns, on its own class's side."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(600, 4))).add_prefix("x")
+    frame["y"] = 1 * (random.logistic(size=600) < frame @ [1, 1, -1, 0.5])
+    if twin:
+        frame["x1"] = frame.x0 + twin * frame.x1
+    truth = sm.Logit(frame.y[:-1], sm.add_constant(frame.iloc[:-1, :-1])).fit(disp=0).params
+    side = np.sign(truth[columns].sum()) * (2 * frame.y.iloc[-1] - 1)
+    frame.loc[599, columns] = side * 10 ** random.uniform(4, 9)
+    return frame, truth
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize(("columns", "twin"), [(["x0"], 1e-4), (["x0"], 1e-2), (["x0", "x1"], None)])
+def test_a_row_that_is_certain_of_its_class_leaves_the_fit_of_the_others(seed, columns, twin):
+    frame, truth = with_wild_row(seed, columns, twin)
+    result = fit(frame, "y", missing="none")
+    np.testing.assert_allclose([result.intercept, *result.coefficients.values()], truth, rtol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_label_is_penalised_and_a_wild_value_beside_it_is_not(seed):
+    frame, _ = with_wild_row(seed, ["x0"])
+    label = frame.index.isin(frame.index[frame.y == 1][:10])
+    assert penalised(frame.assign(label=1 * label)) == ["label"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_two_columns_that_differ_only_in_one_class_are_both_penalised(seed):
+    random = np.random.default_rng(seed)
+    x, due = random.normal(size=(2, 500))
+    delay = (random.random(500) < 0.05) * random.uniform(0.001, 0.3, 500)
+    y = (random.logistic(size=500) < 5 * x) | (delay > 0)
+    assert penalised(pd.DataFrame({"x": x, "due": due, "paid": due + delay, "y": 1 * y})) == ["due", "paid"]

@@ -111,7 +111,7 @@ def _solve(
 
     independent, varying = bases
     if signed:
-        problem = logistic(independent, signed)
+        problem = logistic(independent, independent.take(columns), signed)
     else:
         problem = least_squares(independent, independent.take(columns), design.halves_loss)
     first = stage(problem, independent)

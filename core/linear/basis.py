@@ -21,6 +21,12 @@ class Basis(NamedTuple):
     factor: Factor  # of [X, y]
     holdout: Factor | None
 
+    @property
+    def places(self) -> list[int]:
+        """Of its weights' columns in [1, X]."""
+        slopes = [j + 1 for j in self.kept]
+        return [0, *slopes] if self.intercept else slopes
+
     def take(self, columns: Columns) -> Columns:
         """Its [X, y], from all the columns."""
         return [*(columns[j] for j in self.kept), columns[-1]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Mask
+from ..arrays import Array, Columns, Mask
 from ..errors import InputError
 from . import newton
 from .basis import Basis
@@ -16,6 +16,7 @@ from .facts import Separable
 from .log_loss import Objective, losses, misses
 from .problem import Loss, Problem, Scores, unit_errors
 from .quasi_newton import start_for
+from .separation import main_weights, running_off
 from .signed import SignedRows, entanglement, is_well_conditioned
 
 
@@ -60,10 +61,10 @@ class _Conditioned(NamedTuple):
     from_weights: Array  # and back
 
 
-def logistic(basis: Basis, table: SignedRows) -> Problem:
-    """By Newton's method, which no affine scaler changes."""
+def logistic(basis: Basis, columns: Columns, table: SignedRows) -> Problem:
+    """By Newton's method, which no affine scaler changes. `columns` are the basis's [X, y]."""
     features, centre = basis.factor.without_last, table.centre[basis.kept]
-    minimum, (objective, to_weights, from_weights), penalty = _minimum(basis, table)
+    minimum, (objective, to_weights, from_weights), penalty = _minimum(basis, columns, table)
     weights, hessian = to_weights @ minimum.v, minimum.cholesky @ from_weights
     errors = unit_errors(hessian, centre if basis.intercept else None)
     anchored_intercept = 0.0
@@ -80,7 +81,7 @@ def logistic(basis: Basis, table: SignedRows) -> Problem:
     return LogisticProblem(*basis, *answer, hessian, penalty, scores)
 
 
-def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditioned, Array]:
+def _minimum(basis: Basis, columns: Columns, table: SignedRows) -> tuple[newton.Minimum, _Conditioned, Array]:
     """The minimum, and the penalty that features had to be given for there to be one.
 
     It is scikit-learn's default, alpha = 1, on the standardised feature.
@@ -88,8 +89,8 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
     features, penalty = basis.factor.without_last, np.zeros(len(basis.kept))
     may_separate = True
     while True:
-        conditioned = _condition(basis, table, penalty)
-        found = newton.minimise(conditioned.objective, may_separate, start_for(conditioned.objective, basis))
+        objective, to_weights, from_weights = conditioned = _condition(basis, table, penalty)
+        found = newton.minimise(objective, may_separate, start_for(objective, basis))
         if isinstance(found, newton.Minimum):
             return found, conditioned, penalty
         if penalty.all():
@@ -97,49 +98,21 @@ def _minimum(basis: Basis, table: SignedRows) -> tuple[newton.Minimum, _Conditio
                 "Logistic regression finds no answer on these columns. "
                 "Clip the outliers, or use fewer features."
             )
-        running = np.zeros(len(penalty), bool)
+        running = np.ones(len(penalty), bool)
         if found.direction is not None:
-            direction = _main_weights(conditioned, found.direction)
-            if may_separate and _narrows_in_proportion(basis, table, direction):
-                may_separate = False  # a wild value's row has a long way to go, but the search will end
-                continue
-            running = (direction[-len(penalty) :] != 0) & (penalty == 0)
+            direction = main_weights(to_weights @ found.direction, objective.r @ from_weights)
+            running = running_off(basis, columns, table, direction, exempt=penalty > 0)
+        if may_separate and not running.any():
+            may_separate = False  # a wild value's row has a long way to go, but the search will end
+            continue
         sizes = np.where(features.constant, features.magnitude, features.std)
         penalty = np.where(running, sizes, penalty) if running.any() else sizes
         may_separate = not penalty.all()
 
 
-def _main_weights(conditioned: _Conditioned, direction: Array) -> Array:
-    """The direction in the centred columns, with 0 for those that take no real part in it.
-
-    A column counts by the change in the margins that no other could make. Its weight is no guide: those of
-    two nearly equal columns can move far, and cancel.
-    """
-    objective, to_weights, from_weights = conditioned
-    weights = to_weights @ direction
-    own_change = np.abs(weights) / unit_errors(objective.r @ from_weights, None)
-    return np.where(own_change > 1e-4 * own_change.max(), weights, 0.0)
-
-
-def _narrows_in_proportion(basis: Basis, table: SignedRows, direction: Array) -> bool:
-    """Whether it narrows a margin by much, for the size of that row's values.
-
-    Beside one wild value, the changes of all other rows look negligible. It refills the table's memory, so
-    the columns must be conditioned again.
-    """
-    blocks = (block[_places(basis)] for block in table.fill())
-    return any((2 * direction @ block < -np.abs(direction) @ np.abs(block)).any() for block in blocks)
-
-
-def _places(basis: Basis) -> list[int]:
-    """Of its columns in [1, X]."""
-    slopes = [j + 1 for j in basis.kept]
-    return [0, *slopes] if basis.intercept else slopes
-
-
 def _condition(basis: Basis, table: SignedRows, penalty: Array) -> _Conditioned:
     """The centred columns will do, unless they are close to dependent. Then those are made orthogonal."""
-    features, places = basis.factor.without_last, _places(basis)
+    features, places = basis.factor.without_last, basis.places
     r = features.shifted(table.centre[basis.kept]) if basis.intercept else features.system(intercept=False)
     identity, root = np.eye(len(r)), math.sqrt(table.rows)
     penalty_rows = (identity[-len(penalty) :] * penalty[:, None])[penalty > 0]

@@ -41,9 +41,10 @@ def minimise(objective: Objective, may_separate: bool, guess: Array | None = Non
         if guess is not None and bend < _FLAT:
             break  # so far along a separating direction, a guess would pass for a minimum
         step = -lapack.dpotrs(cholesky, point.gradient)[0]
-        if _is_last(objective, point.v, step):
+        is_far_out = bend < _RUNNING_OFF
+        if objective.length(step) <= LAST_STEP or (is_far_out and _is_slight(objective, point.v, step)):
             return Minimum(point.v + step, cholesky)
-        if may_separate and bend < _RUNNING_OFF and (unbounded := _along(objective, step)):
+        if may_separate and is_far_out and (unbounded := _along(objective, step)):
             return unbounded
         point = _descend(objective, point, step)
     return Unbounded(_flattest(objective, point)) if guess is None else minimise(objective, may_separate)
@@ -55,14 +56,19 @@ def _least_bend(objective: Objective, cholesky: Array) -> float:
 
 
 def _flattest(objective: Objective, point: Point) -> Array:
-    """The direction in which the loss bends least. A long step may leave it no bend there at all."""
+    """The direction in which the loss bends least, the way that the search went. It may not bend at all."""
     inverse = invert(objective.r)
-    return np.asarray(inverse @ np.linalg.eigh(inverse.T @ point.hessian @ inverse).eigenvectors[:, 0])
+    axis = np.linalg.eigh(inverse.T @ point.hessian @ inverse).eigenvectors[:, 0]
+    way_gone = math.copysign(1, axis @ objective.r @ point.v)
+    return np.asarray(way_gone * inverse @ axis)
 
 
-def _is_last(objective: Objective, v: Array, step: Array) -> bool:
-    """What only rounds a weight does not count, as a wild value would magnify it."""
-    return objective.length(np.where(np.abs(step) <= 1e-13 * np.abs(v), 0.0, step)) <= LAST_STEP
+def _is_slight(objective: Objective, v: Array, step: Array) -> bool:
+    """Whether it changes each margin little for its size. A wild value magnifies the rounding in a step."""
+    return all(
+        (np.abs(step @ block) <= LAST_STEP * np.maximum(np.abs(v @ block), 1)).all()
+        for block in objective.table.blocks()
+    )
 
 
 def _descend(objective: Objective, point: Point, step: Array) -> Point:
