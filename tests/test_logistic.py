@@ -9,12 +9,13 @@ from sklearn.metrics import accuracy_score, log_loss
 from sklearn.preprocessing import StandardScaler
 
 from core import InputError, fit, load_dataset, read_table
+from core.answers.best_fit import penalty_paths
 from core.answers.settings import SOLVERS
 from core.descent.losses import _exp
 from core.linear import newton, quasi_newton, signed
 from core.linear.factor import factorize
 from core.linear.log_loss import Objective
-from tests.conftest import noisy, weights, with_classes
+from tests.conftest import noisy, study_and_fit, weights, with_classes
 from tests.exact_logistic import correct_digits, exact_weights, hard_tables
 
 
@@ -269,3 +270,10 @@ def test_steps_without_a_hessian_reach_the_minimum():
     z = sm.add_constant(standardised(frame))
     near = quasi_newton.approach(objective_of(z, frame.y), np.zeros(7))
     np.testing.assert_allclose(near, sm.Logit(frame.y, z).fit(disp=0).params, atol=1e-6)
+
+
+def test_a_feature_keeps_its_place_and_so_its_colour_in_every_penalty_path():
+    study, _ = study_and_fit(load_dataset("wine").frame)
+    paths = penalty_paths(study, ["none", "standard"])
+    assert len({tuple(path.names) for path in paths}) == 1
+    assert (np.diff(np.abs(paths[-1].effects[0])) <= 0).all()

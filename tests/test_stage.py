@@ -11,6 +11,7 @@ from core.answers import descent
 from core.answers.scene import GRID, View, scene_of
 from core.answers.spans import spans
 from core.figures import stage
+from core.figures.palette import CLASSES
 from core.options.groups import SolverOptions
 from tests.conftest import noisy, study_and_fit, with_classes
 
@@ -57,7 +58,7 @@ def test_a_run_that_overflows_ends_and_stays_plain_json():
 def test_raced_optimizers_get_the_colours():
     drawn = staged(noisy(), ["standard"], ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"])[2]
     colours = [colour for _, colour in drawn["legend"]]
-    assert len(set(colours)) == 6
+    assert len(set(colours) - set(CLASSES[:2])) == 6
     for panel in drawn["columns"][0]["panels"]:
         assert [mark["colour"] for mark in panel["marks"][-6:]] == colours
 

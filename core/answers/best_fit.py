@@ -1,11 +1,11 @@
 """What does the fit say: how sure is it, where does it miss, and what would a penalty change?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, Mask, row_blocks, stack, with_extremes
+from ..arrays import Array, Indices, Mask, row_blocks, stack, with_extremes
 from ..limits import affordable
 from ..linear.inference import Inference, infer
 from ..linear.solvers import penalised_solvers
@@ -138,18 +138,24 @@ class PenaltyPath:
 
     scaler: str
     solver: str
-    names: list[str]  # the feature with the largest effect first
+    names: list[str]
     penalties: Array
     effects: Array  # shape (penalties, features)
 
+    def reordered(self, order: Indices) -> PenaltyPath:
+        return replace(self, names=[self.names[j] for j in order], effects=self.effects[:, order])
+
 
 def penalty_paths(study: Study, scalers: Sequence[str]) -> list[PenaltyPath]:
+    """Under affine scalers. All list the features in one order, the largest effect first."""
     study = study.for_races
     pairs = [(scaler, solver) for solver in penalised_solvers() for scaler in scalers]
     work = sum(study.work(*pair, SolverOptions()) for pair in pairs)
     points = affordable(work, fewest=9, most=36)
     study.budget(points * work, "Use fewer features or scalers.")
-    return [_penalty_path(study, *pair, points) for pair in pairs]
+    paths = [_penalty_path(study, *pair, points) for pair in pairs]
+    order = np.argsort(-np.abs(paths[-1].effects[0]))
+    return [path.reordered(order) for path in paths]
 
 
 def _penalty_path(study: Study, scaler: str, solver: str, points: int) -> PenaltyPath:
@@ -162,5 +168,4 @@ def _penalty_path(study: Study, scaler: str, solver: str, points: int) -> Penalt
     with np.errstate(all="ignore"):
         thetas = np.array([method.solve(scaled, stage.columns, penalty) for penalty in penalties])
     effects = scaled.original(thetas)[:, first:] * problem.features.std
-    order = np.argsort(-np.abs(effects[0]))
-    return PenaltyPath(scaler, solver, [problem.names[j] for j in order], penalties, effects[:, order])
+    return PenaltyPath(scaler, solver, problem.names, penalties, effects)

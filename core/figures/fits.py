@@ -9,7 +9,20 @@ from ..text.fits import title, title_of
 from ..wording import number
 from . import classes, runs
 from .palette import CLASSES, FAINT, GREY, scaler_colour
-from .style import QUIET, Figure, axis, dots, figure, line, log_axis, named_axis, rule, text, upright_rule
+from .style import (
+    QUIET,
+    Figure,
+    Spec,
+    axis,
+    dots,
+    figure,
+    line,
+    log_axis,
+    named_axis,
+    rule,
+    text,
+    upright_rule,
+)
 
 _NAMED, _FAINT = 6, 30  # features in a penalty's path
 _EFFECTS = 15
@@ -44,9 +57,16 @@ def penalty_path(path: PenaltyPath, penalty: float) -> Figure:
     traces = [line(*curve, FAINT, width=1, showlegend=False) for curve in curves[_NAMED:][:_FAINT]]
     traces += [line(*curve, colour) for curve, colour in zip(curves[:_NAMED], CLASSES)]
     x = log_axis("Penalty α (log scale)", min(penalties[0], penalty or np.inf), max(penalties[-1], penalty))
-    marks = [upright_rule(penalty, f"α = {number(penalty, 2)} ")] if penalty else []
+    marks = _penalty_mark(penalty) if penalty else {}
     y = axis("Coefficient × column's std")
-    return figure(traces, title(path.scaler, path.solver), x, y, 370, shapes=marks)
+    return figure(traces, title(path.scaler, path.solver), x, y, 370, **marks)
+
+
+def _penalty_mark(penalty: float) -> Spec:
+    """Its label stands above the curves. A shape's own label would be cut off at the axis's end."""
+    place = {"x": np.log10(penalty), "y": 1, "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
+    label = {"text": f"α = {number(penalty, 2)}", "showarrow": False, "font": {"size": 12, "color": GREY}}
+    return {"shapes": [upright_rule(penalty)], "annotations": [label | place]}
 
 
 def of_result(fit: Fit) -> Figure:

@@ -17,7 +17,8 @@ _SCALER_COLOURS = (
     "#56B4E9", "#8570E0", "#999933", "#B0556F", "#2AA7A0", "#A6761D",
 )
 # fmt: on
-_OPTIMIZER_COLOURS = ("#1683C7", ALARM, "#8570E0", "#CC79A7", "#B8960C", "#009E73", "#56B4E9")
+# They share the stage with the first two classes.
+_OPTIMIZER_COLOURS = ("#1683C7", ALARM, "#56B4E9", "#CC79A7", "#8C6239", "#009E73", GREY)
 _DASHES = (
     "solid",
     "8px,4px",
