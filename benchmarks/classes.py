@@ -84,8 +84,9 @@ def speed() -> None:
 def other_columns() -> None:
     heading("Logistic regression: `fit` on other kinds of columns, beside `LogisticRegression`")
     for rows in (2_000, 20_000, 200_000):
-        for kind, shape in KINDS.items():
-            frame = _shaped_classes(rows, shape)
+        frames = {kind: _shaped_classes(rows, shape) for kind, shape in KINDS.items()}
+        frames["A label of one class"] = _with_separating_label(frames["Normal"])
+        for kind, frame in frames.items():
             times = race(partial(ours, frame), lambda frame=frame: scikit_learn(*standardised(frame)))
             versus(f"{kind}, {rows:,} × 20", *times)
 
@@ -96,6 +97,11 @@ def _shaped_classes(rows: int, shape: Callable[[np.ndarray], np.ndarray]) -> pd.
     score = (x - x.mean(axis=0)) / x.std(axis=0) @ random.normal(size=20)
     y = random.logistic(size=rows) < 2 * score / score.std()
     return pd.DataFrame(x).add_prefix("x").assign(y=y.astype(int))
+
+
+def _with_separating_label(frame: pd.DataFrame) -> pd.DataFrame:
+    """Its first feature marks five rows of one class."""
+    return frame.assign(x0=1.0 * frame.index.isin(frame.index[frame["y"] == 1][:5]))
 
 
 def numpy_loop(frame: pd.DataFrame, epochs: int) -> object:
