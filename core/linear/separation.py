@@ -42,7 +42,9 @@ def _left_free(columns: Columns, intercept: bool) -> Mask:
     if kept := factor.independent(range(len(columns)), intercept):
         r = factor.r[1:, 1:] if intercept else factor.system(intercept=False)
         dependent = np.delete(r, kept, axis=1)
-        own, shared = np.hsplit(triangle(np.hstack((r[:, kept], dependent)))[: len(kept)], [len(kept)])
-        parts = invert(own) @ shared / unit_errors(own, None)[:, None]
+        kept_first = triangle(np.hstack((r[:, kept], dependent)))
+        own, shared = np.hsplit(kept_first[: len(kept)], [len(kept)])
+        coefficients = invert(own) @ shared  # of each dependent column, regressed on the kept ones
+        parts = coefficients / unit_errors(own, None)[:, None]  # what no other kept column could supply
         free[kept] = (np.abs(parts) > 1e-8 * np.linalg.norm(dependent, axis=0)).any(axis=1)
     return free
